@@ -1,0 +1,29 @@
+//! The rules of Wellspring's games, as pure functions over checked types.
+//!
+//! Nothing here is async or knows of AWS, HTTP, a clock or entropy: time and seeds are arguments.
+//!
+//! ```
+//! use wellspring_core::wells::{Command, Coord, Game, Rules};
+//! use wellspring_core::{DEFAULT_RULES, Timestamp};
+//!
+//! let rules = Rules::parse(DEFAULT_RULES)?;
+//! let mut game = Game::new(&rules, Timestamp::EPOCH, 7);
+//! let tile = game.free_tiles(&rules).next().ok_or("the board is full")?;
+//!
+//! game.apply(&rules, Command::Place { coord: Coord::from(tile) })?;
+//! game.settle(&rules, Timestamp::EPOCH.plus_ms(60_000))?;
+//!
+//! assert_eq!(game.balance().get(), 1000 - 100 + 60);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub mod progression;
+mod quantity;
+mod rules_file;
+pub mod wells;
+
+pub use quantity::{Amount, Timestamp};
+pub use rules_file::{Id, RULES_BYTES_MAX, RulesError};
+
+/// The text of the built-in rules file.
+pub const DEFAULT_RULES: &str = include_str!("../default-rules.toml");

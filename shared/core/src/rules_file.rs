@@ -1,0 +1,143 @@
+//! Reading TOML into checked values, with the line of whatever is wrong.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{self, DeserializeOwned, Deserializer, Unexpected, Visitor};
+use toml::Spanned;
+
+use crate::Amount;
+
+/// The largest rules file. It must fit one DynamoDB item with room to spare.
+pub const RULES_BYTES_MAX: usize = 256 * 1024;
+
+const ID_BYTES_MAX: usize = 32;
+
+/// Why a rules file was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub struct RulesError {
+    pub line: usize,
+    pub cause: String,
+}
+
+/// The lasting name by which saves refer to something in the rules.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Id(String);
+
+impl Id {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl TryFrom<String> for Id {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
+        if (1..=ID_BYTES_MAX).contains(&text.len()) && text.bytes().all(allowed) {
+            Ok(Self(text))
+        } else {
+            Err(format!(
+                "{text:?} is not an id: use 1 to {ID_BYTES_MAX} unaccented letters, digits, `-` or `_`"
+            ))
+        }
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// The text of a rules file, which turns positions into lines.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a>(pub &'a str);
+
+impl Source<'_> {
+    pub fn read<T: DeserializeOwned>(self) -> Result<T, RulesError> {
+        if self.0.len() > RULES_BYTES_MAX {
+            let cause = format!("the file is over the limit of {RULES_BYTES_MAX} bytes");
+            return Err(self.error(RULES_BYTES_MAX, cause));
+        }
+        toml::from_str(self.0)
+            .map_err(|error| self.error(error.span().map_or(0, |span| span.start), error.message()))
+    }
+
+    pub fn error_at<T>(self, value: &Spanned<T>, cause: impl Into<String>) -> RulesError {
+        self.error(value.span().start, cause)
+    }
+
+    pub fn require_any<T>(self, list: &Spanned<Vec<T>>, noun: &str) -> Result<(), RulesError> {
+        if list.get_ref().is_empty() {
+            return Err(self.error_at(list, format!("there must be at least one {noun}")));
+        }
+        Ok(())
+    }
+
+    pub fn require_unique<'a>(
+        self,
+        ids: impl IntoIterator<Item = &'a Spanned<Id>>,
+    ) -> Result<(), RulesError> {
+        let mut seen = BTreeSet::new();
+        match ids.into_iter().find(|id| !seen.insert(id.get_ref())) {
+            Some(id) => Err(self.error_at(id, format!("the id `{}` is used twice", id.get_ref()))),
+            None => Ok(()),
+        }
+    }
+
+    fn error(self, offset: usize, cause: impl Into<String>) -> RulesError {
+        let breaks = self.0.bytes().take(offset).filter(|&byte| byte == b'\n');
+        RulesError { line: breaks.count() + 1, cause: cause.into() }
+    }
+}
+
+/// A whole number within bounds. Checking while parsing is what gives an error its line.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Whole<T, const MIN: i64, const MAX: i64>(pub T);
+
+pub(crate) type WholeAmount = Whole<Amount, 0, { Amount::MAX.get().cast_signed() }>;
+
+impl TryFrom<i64> for Amount {
+    type Error = ();
+
+    fn try_from(value: i64) -> Result<Self, ()> {
+        u64::try_from(value).ok().and_then(Self::new).ok_or(())
+    }
+}
+
+impl<'de, T: TryFrom<i64>, const MIN: i64, const MAX: i64> Deserialize<'de> for Whole<T, MIN, MAX> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let bounds = Bounds { min: MIN, max: MAX };
+        let value = deserializer.deserialize_i64(bounds)?;
+        T::try_from(value)
+            .map(Self)
+            .map_err(|_| de::Error::invalid_value(Unexpected::Signed(value), &bounds))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Bounds {
+    min: i64,
+    max: i64,
+}
+
+impl Visitor<'_> for Bounds {
+    type Value = i64;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "a whole number from {} to {}", self.min, self.max)
+    }
+
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<i64, E> {
+        if (self.min..=self.max).contains(&value) {
+            Ok(value)
+        } else {
+            Err(E::invalid_value(Unexpected::Signed(value), &self))
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! The numbers of the idle game, as read from a rules file.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use toml::Spanned;
+
+use super::{Board, Stranded};
+use crate::rules_file::{Source, Whole, WholeAmount};
+use crate::{Amount, Id, RulesError};
+
+/// Checked rules: there is at least one level, and the obstacles leave a tile free.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rules {
+    board: Board,
+    obstacles: u16,
+    starting_water: Amount,
+    offline_cap_seconds: Option<u32>,
+    writes_per_minute: u32,
+    levels: Vec<Level>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Level {
+    pub id: Id,
+    pub name: String,
+    /// The price of the first one.
+    pub cost: Amount,
+    pub cost_growth_percent: u16,
+    pub per_second: Amount,
+    /// The unlock counter of a new game.
+    pub counter_start: u32,
+    /// The level is open once its counter reaches this.
+    pub unlock_at: u32,
+}
+
+impl Rules {
+    /// Reads the wells' part of a rules file.
+    pub fn parse(text: &str) -> Result<Self, RulesError> {
+        let source = Source(text);
+        source.read::<File>()?.check(source)
+    }
+
+    pub fn board(&self) -> Board {
+        self.board
+    }
+
+    pub fn obstacles(&self) -> u16 {
+        self.obstacles
+    }
+
+    pub fn starting_water(&self) -> Amount {
+        self.starting_water
+    }
+
+    pub fn offline_cap_seconds(&self) -> Option<u32> {
+        self.offline_cap_seconds
+    }
+
+    pub fn writes_per_minute(&self) -> u32 {
+        self.writes_per_minute
+    }
+
+    pub fn levels(&self) -> &[Level] {
+        &self.levels
+    }
+
+    /// Checks that every game saved under `earlier` can be played under these rules.
+    pub fn check_successor_of(&self, earlier: &Self) -> Result<(), Stranded> {
+        if self.board.width < earlier.board.width || self.board.height < earlier.board.height {
+            return Err(Stranded::BoardTooSmall(self.board));
+        }
+        self.check_levels_kept(earlier.levels.iter().map(|level| &level.id))
+    }
+
+    pub(super) fn check_levels_kept<'a>(
+        &self,
+        ids: impl Iterator<Item = &'a Id>,
+    ) -> Result<(), Stranded> {
+        for (index, id) in ids.enumerate() {
+            if self.levels.get(index).is_none_or(|level| level.id != *id) {
+                return Err(Stranded::LevelDisplaced { id: id.clone(), number: index + 1 });
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Level {
+    /// The price of the next one, when `made` have been made.
+    ///
+    /// Each step is rounded up, so that a client can follow it in integers and a small price still
+    /// grows. Even 1% reaches the largest amount within 3,400 steps, which bounds the loop.
+    pub fn price(&self, made: u32) -> Amount {
+        let factor = 100 + u128::from(self.cost_growth_percent);
+        let mut price = self.cost;
+        for _ in 0..made {
+            let next = Amount::saturating((u128::from(price.get()) * factor).div_ceil(100));
+            if next == price {
+                break;
+            }
+            price = next;
+        }
+        price
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    board: BoardSection,
+    water: WaterSection,
+    #[serde(default)]
+    unlocks: UnlocksSection,
+    #[serde(default)]
+    limits: LimitsSection,
+    levels: Spanned<Vec<LevelSection>>,
+    /// Read apart, so that the game functions carry none of its code.
+    #[serde(default, rename = "progression")]
+    _progression: IgnoredAny,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BoardSection {
+    width: Whole<u8, 1, 64>,
+    height: Whole<u8, 1, 64>,
+    obstacles: Spanned<Whole<u16, 0, 4095>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WaterSection {
+    starting: WholeAmount,
+    offline_cap_seconds: Option<Whole<u32, 1, 1_000_000_000>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct UnlocksSection {
+    open_counter: Whole<u32, 0, 1_000_000>,
+}
+
+impl Default for UnlocksSection {
+    fn default() -> Self {
+        Self { open_counter: Whole(4) }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LimitsSection {
+    writes_per_minute: Whole<u32, 1, 60_000>,
+}
+
+impl Default for LimitsSection {
+    fn default() -> Self {
+        Self { writes_per_minute: Whole(600) }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LevelSection {
+    id: Spanned<Id>,
+    name: String,
+    cost: WholeAmount,
+    cost_growth_percent: Option<Whole<u16, 0, 10_000>>,
+    per_second: WholeAmount,
+    unlock_after: Option<Spanned<Whole<u32, 1, 1_000_000>>>,
+}
+
+impl File {
+    fn check(self, source: Source<'_>) -> Result<Rules, RulesError> {
+        let board = Board { width: self.board.width.0, height: self.board.height.0 };
+        let obstacles = self.board.obstacles.get_ref().0;
+        if usize::from(obstacles) >= board.tiles().count() {
+            let cause = format!("{obstacles} obstacles leave no free tile on a {board} board");
+            return Err(source.error_at(&self.board.obstacles, cause));
+        }
+
+        let levels = self.levels.get_ref();
+        source.require_any(&self.levels, "level")?;
+        source.require_unique(levels.iter().map(|level| &level.id))?;
+        if let Some(lock) = levels.iter().take(2).find_map(|level| level.unlock_after.as_ref()) {
+            let cause = "the first two levels cannot be locked: only merging counts towards an \
+                         unlock, so they would never open";
+            return Err(source.error_at(lock, cause));
+        }
+
+        let open_counter = self.unlocks.open_counter.0;
+        let levels = self.levels.into_inner().into_iter();
+        Ok(Rules {
+            board,
+            obstacles,
+            starting_water: self.water.starting.0,
+            offline_cap_seconds: self.water.offline_cap_seconds.map(|cap| cap.0),
+            writes_per_minute: self.limits.writes_per_minute.0,
+            levels: levels.map(|level| level.into_level(open_counter)).collect(),
+        })
+    }
+}
+
+impl LevelSection {
+    fn into_level(self, open_counter: u32) -> Level {
+        let (counter_start, unlock_at) = match self.unlock_after {
+            Some(merges) => (0, merges.get_ref().0),
+            None => (open_counter, open_counter),
+        };
+        Level {
+            id: self.id.into_inner(),
+            name: self.name,
+            cost: self.cost.0,
+            cost_growth_percent: self.cost_growth_percent.map_or(0, |percent| percent.0),
+            per_second: self.per_second.0,
+            counter_start,
+            unlock_at,
+        }
+    }
+}
