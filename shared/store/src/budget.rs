@@ -1,0 +1,100 @@
+//! The time that one request may spend on DynamoDB, and the pauses between its attempts.
+
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep, timeout_at};
+
+use crate::error::{Fault, StoreError};
+
+/// A race is over in one round trip, so its losers soon try again. A throttled table needs longer.
+const RACE_PAUSE_MAX_MS: u64 = 64;
+const FAULT_PAUSE_MAX_MS: u64 = 512;
+
+/// How long to wait for DynamoDB.
+#[derive(Clone, Copy, Debug)]
+pub struct Patience {
+    /// For one call.
+    pub attempt: Duration,
+    /// For all the calls of a request.
+    pub total: Duration,
+}
+
+impl Patience {
+    /// Leaves room to answer a player within five seconds.
+    pub const PLAYER: Self =
+        Self { attempt: Duration::from_secs(1), total: Duration::from_secs(4) };
+    /// Allows for a distant region, and for credentials that have to be fetched.
+    pub const OPERATOR: Self =
+        Self { attempt: Duration::from_secs(10), total: Duration::from_secs(20) };
+}
+
+/// One request's deadline, shared by all of its calls.
+#[derive(Debug)]
+pub struct Budget {
+    deadline: Instant,
+    setbacks: u32,
+}
+
+impl Budget {
+    pub fn new(total: Duration) -> Self {
+        Self { deadline: Instant::now() + total, setbacks: 0 }
+    }
+
+    /// 1, plus one for each fault or lost race.
+    pub fn attempts(&self) -> u32 {
+        self.setbacks + 1
+    }
+
+    /// Repeats `call` until DynamoDB answers it.
+    pub(crate) async fn persist<T, F>(&mut self, call: impl Fn() -> F) -> Result<T, StoreError>
+    where
+        F: Future<Output = Result<T, Fault>>,
+    {
+        Ok(self.persist_write(call).await?.answer)
+    }
+
+    /// Like [`persist`](Self::persist), and also says whether an earlier attempt may have landed.
+    pub(crate) async fn persist_write<T, F>(
+        &mut self,
+        call: impl Fn() -> F,
+    ) -> Result<Answered<T>, StoreError>
+    where
+        F: Future<Output = Result<T, Fault>>,
+    {
+        let mut in_doubt = false;
+        loop {
+            let attempt = timeout_at(self.deadline, call()).await;
+            let cause = match attempt.unwrap_or_else(|_| Err(Fault::Unknown("timed out".into()))) {
+                Ok(answer) => return Ok(Answered { answer, in_doubt }),
+                Err(Fault::Fatal(error)) => return Err(error),
+                Err(Fault::Busy(cause)) => cause,
+                Err(Fault::Unknown(cause)) => {
+                    in_doubt = true;
+                    cause
+                }
+            };
+            self.pause(FAULT_PAUSE_MAX_MS, cause).await?;
+        }
+    }
+
+    pub(crate) async fn pause_after_race(&mut self) -> Result<(), StoreError> {
+        self.pause(RACE_PAUSE_MAX_MS, "other writes kept coming first".into()).await
+    }
+
+    /// Exponential backoff with full jitter, so that those who failed together part company.
+    async fn pause(&mut self, max_ms: u64, cause: String) -> Result<(), StoreError> {
+        let ceiling_ms = (8 << self.setbacks.min(10)).min(max_ms);
+        let pause = Duration::from_millis(fastrand::u64(..=ceiling_ms));
+        if Instant::now() + pause >= self.deadline {
+            return Err(StoreError::Unavailable(cause));
+        }
+        self.setbacks += 1;
+        sleep(pause).await;
+        Ok(())
+    }
+}
+
+pub(crate) struct Answered<T> {
+    pub answer: T,
+    pub in_doubt: bool,
+}

@@ -1,0 +1,32 @@
+//! Wellspring's DynamoDB table: the formats of its items, and the one loop that changes them.
+//!
+//! [`Store::commit`] is the place to start. Nothing here knows of HTTP.
+
+mod account;
+mod budget;
+mod commit;
+pub mod connection;
+mod error;
+mod header;
+mod item;
+mod leaderboard;
+mod packed;
+mod player_id;
+mod revisions;
+mod row;
+mod schema;
+mod table;
+mod whole_player;
+
+pub use account::{Account, Digest, SESSIONS_MAX};
+pub use budget::{Budget, Patience};
+pub use commit::{Actor, Change, Concluded, Decision, Intent, Unit, Verdict};
+pub use error::StoreError;
+pub use header::{Header, RECEIPTS_KEPT, RequestId, Status};
+pub use item::{Document, Item};
+pub use leaderboard::{Entry, LEADERBOARD_LENGTH};
+pub use packed::Outcome;
+pub use player_id::{BASE32, PlayerId, random_bytes};
+pub use revisions::Revision;
+pub use table::Store;
+pub use whole_player::{WholePlayer, WholePlayerKey};

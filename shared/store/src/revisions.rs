@@ -1,0 +1,119 @@
+//! Published rules: one item for each revision, and a copy of the newest for functions to read.
+
+use aws_sdk_dynamodb::types::AttributeValue;
+use wellspring_core::Timestamp;
+use wellspring_core::wells::Save;
+
+use crate::commit::Written;
+use crate::packed::timestamp;
+use crate::row::Row;
+use crate::{Budget, Document, Item, Store, StoreError};
+
+const CURRENT_KEY: &str = "rules#current";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Revision {
+    /// Counted from 1. The built-in rules, which are never stored, are revision 0.
+    pub number: u32,
+    pub published_at: Timestamp,
+    pub note: String,
+    /// The rules file, comments and all.
+    pub text: String,
+}
+
+impl Store {
+    /// The newest revision, or `None` if none has been published.
+    pub async fn current_revision(
+        &self,
+        budget: &mut Budget,
+    ) -> Result<Option<Revision>, StoreError> {
+        self.read_revision(CURRENT_KEY, budget).await
+    }
+
+    pub async fn revision(
+        &self,
+        number: u32,
+        budget: &mut Budget,
+    ) -> Result<Option<Revision>, StoreError> {
+        self.read_revision(&key(number), budget).await
+    }
+
+    /// Makes `revision` the newest. `false` means that someone else took its number first.
+    pub async fn publish(
+        &self,
+        revision: &Revision,
+        budget: &mut Budget,
+    ) -> Result<bool, StoreError> {
+        let rows = vec![
+            revision.to_row(CURRENT_KEY.into(), revision.number.into()),
+            revision.to_row(key(revision.number), 1),
+        ];
+        match budget.persist(|| self.put_together::<()>(rows.clone())).await? {
+            Written::Stored => Ok(true),
+            // It may have been our own first attempt that took the number.
+            Written::Overtaken(_) => {
+                Ok(self.revision(revision.number, budget).await?.as_ref() == Some(revision))
+            }
+        }
+    }
+
+    /// Whether any player has a game that new rules could strand. The scan ends at the first.
+    pub async fn holds_a_game(&self) -> Result<bool, StoreError> {
+        let mut start = None;
+        loop {
+            let scan = self
+                .client
+                .scan()
+                .table_name(&self.table)
+                .consistent_read(true)
+                .filter_expression("begins_with(pk, :kind)")
+                .expression_attribute_values(":kind", AttributeValue::S(format!("{}#", Save::KIND)))
+                .set_exclusive_start_key(start);
+            let page = self.budget().persist(|| async { Ok(scan.clone().send().await?) }).await?;
+            // What cannot be read may be a game.
+            let is_game = |item| {
+                Item::<Save>::from_row(&Row(item)).map_or(true, |item| item.document.game.is_some())
+            };
+            if page.items.into_iter().flatten().any(is_game) {
+                return Ok(true);
+            }
+            start = page.last_evaluated_key;
+            if start.is_none() {
+                return Ok(false);
+            }
+        }
+    }
+
+    async fn read_revision(
+        &self,
+        key: &str,
+        budget: &mut Budget,
+    ) -> Result<Option<Revision>, StoreError> {
+        let row = budget.persist(|| self.get(key.to_owned())).await?;
+        row.as_ref().map(Revision::from_row).transpose()
+    }
+}
+
+impl Revision {
+    fn to_row(&self, key: String, version: u64) -> Row {
+        Row::new(key, version)
+            .with_number("revision", self.number.into())
+            .with_number("publishedAt", self.published_at.ms())
+            .with_text("note", &self.note)
+            .with_text("toml", &self.text)
+    }
+
+    fn from_row(row: &Row) -> Result<Self, StoreError> {
+        row.require_known_format()?;
+        Ok(Self {
+            number: row.number("revision")?,
+            published_at: timestamp(row.number("publishedAt")?)?,
+            note: row.text("note")?.to_owned(),
+            text: row.text("toml")?.to_owned(),
+        })
+    }
+}
+
+fn key(number: u32) -> String {
+    format!("rules#{number}")
+}

@@ -1,0 +1,104 @@
+//! A handle on the table, and the calls that are made to it.
+
+use aws_sdk_dynamodb::Client;
+use aws_sdk_dynamodb::config::retry::RetryConfig;
+use aws_sdk_dynamodb::config::timeout::TimeoutConfig;
+use aws_sdk_dynamodb::config::{BehaviorVersion, Builder, StalledStreamProtectionConfig};
+use aws_sdk_dynamodb::operation::put_item::PutItemError;
+use aws_sdk_dynamodb::operation::transact_write_items::TransactWriteItemsError;
+use aws_sdk_dynamodb::types::{
+    AttributeValue, Put, ReturnValuesOnConditionCheckFailure, TransactWriteItem,
+};
+
+use crate::commit::Written;
+use crate::error::{BUSY_CODES, Fault};
+use crate::row::Row;
+use crate::schema::PARTITION_KEY;
+use crate::{Budget, Patience, StoreError};
+
+#[derive(Clone, Debug)]
+pub struct Store {
+    pub(crate) client: Client,
+    pub(crate) table: String,
+    patience: Patience,
+}
+
+impl Store {
+    /// Takes the SDK's settings from [`connection`](crate::connection), or from anywhere else.
+    pub fn new(config: Builder, table: impl Into<String>, patience: Patience) -> Self {
+        let timeouts = TimeoutConfig::builder()
+            .connect_timeout(patience.attempt)
+            .read_timeout(patience.attempt)
+            .operation_attempt_timeout(patience.attempt);
+        let config = config
+            .behavior_version(BehaviorVersion::latest())
+            .timeout_config(timeouts.build())
+            .stalled_stream_protection(StalledStreamProtectionConfig::disabled())
+            // A retry by the SDK would hide that a write's first attempt may have landed.
+            .retry_config(RetryConfig::disabled());
+        Self { client: Client::from_conf(config.build()), table: table.into(), patience }
+    }
+
+    /// Starts the clock on one request.
+    pub fn budget(&self) -> Budget {
+        Budget::new(self.patience.total)
+    }
+
+    pub(crate) async fn get(&self, key: String) -> Result<Option<Row>, Fault> {
+        let read = self.client.get_item().table_name(&self.table).consistent_read(true);
+        Ok(read.key(PARTITION_KEY, AttributeValue::S(key)).send().await?.item.map(Row))
+    }
+
+    pub(crate) async fn put(&self, row: Row) -> Result<Written<Row>, Fault> {
+        let (condition, values) = row.condition()?;
+        let write = self
+            .client
+            .put_item()
+            .table_name(&self.table)
+            .set_item(Some(row.0))
+            .condition_expression(condition)
+            .set_expression_attribute_values(values)
+            .return_values_on_condition_check_failure(ReturnValuesOnConditionCheckFailure::AllOld);
+        match write.send().await {
+            Ok(_) => Ok(Written::Stored),
+            Err(error) => match error.as_service_error() {
+                Some(PutItemError::ConditionalCheckFailedException(failure)) => {
+                    Ok(Written::Overtaken(failure.item.clone().map(Row)))
+                }
+                _ => Err(error.into()),
+            },
+        }
+    }
+
+    /// Puts all of `rows` or none.
+    pub(crate) async fn put_together<U>(&self, rows: Vec<Row>) -> Result<Written<U>, Fault> {
+        let mut transaction = self.client.transact_write_items();
+        for row in rows {
+            let (condition, values) = row.condition()?;
+            let put = Put::builder()
+                .table_name(&self.table)
+                .set_item(Some(row.0))
+                .condition_expression(condition)
+                .set_expression_attribute_values(values)
+                .build()
+                .map_err(|error| StoreError::Rejected(error.to_string()))?;
+            transaction = transaction.transact_items(TransactWriteItem::builder().put(put).build());
+        }
+        let Err(error) = transaction.send().await else {
+            return Ok(Written::Stored);
+        };
+        let Some(TransactWriteItemsError::TransactionCanceledException(cancelled)) =
+            error.as_service_error()
+        else {
+            return Err(error.into());
+        };
+        let mut codes = cancelled.cancellation_reasons().iter().filter_map(|reason| reason.code());
+        if codes.clone().any(|code| code == "ConditionalCheckFailed") {
+            return Ok(Written::Overtaken(None));
+        }
+        match codes.find(|code| BUSY_CODES.contains(code)) {
+            Some(code) => Err(Fault::Busy(code.to_owned())),
+            None => Err(error.into()),
+        }
+    }
+}

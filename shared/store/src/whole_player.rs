@@ -1,0 +1,115 @@
+//! All of a player's items as one unit, for changes that must reach every one or none.
+
+use futures_util::future::try_join3;
+use wellspring_core::progression::Progress;
+use wellspring_core::wells::Save;
+
+use crate::commit::Written;
+use crate::error::Fault;
+use crate::row::Row;
+use crate::{Account, Header, Item, PlayerId, Status, Store, Unit};
+
+/// Written in one transaction, which creates the items that do not exist yet. That is how a ban
+/// reaches a route that the player has never called.
+#[derive(Clone, Debug)]
+pub struct WholePlayer {
+    pub account: Item<Account>,
+    pub game: Item<Save>,
+    pub progress: Item<Progress>,
+    /// What the marker of the key's grant says, if that grant has been made.
+    pub granted: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct WholePlayerKey {
+    pub player: PlayerId,
+    /// Receipts are forgotten, so a grant that must happen once for ever gets an item of its own.
+    pub grant_id: Option<String>,
+}
+
+impl From<PlayerId> for WholePlayerKey {
+    fn from(player: PlayerId) -> Self {
+        Self { player, grant_id: None }
+    }
+}
+
+impl WholePlayerKey {
+    fn marker(&self) -> Option<String> {
+        self.grant_id.as_ref().map(|id| format!("grant#{}#{id}", self.player))
+    }
+}
+
+impl WholePlayer {
+    pub fn exists(&self) -> bool {
+        self.account.header.version + self.game.header.version + self.progress.header.version > 0
+    }
+
+    pub fn set_status(&mut self, status: Status) {
+        self.account.header.status = status;
+        self.game.header.status = status;
+        self.progress.header.status = status;
+    }
+
+    /// Empties every item and marks it deleted. The marks stay, so that neither a token issued
+    /// earlier nor a write already on its way can bring anything back.
+    pub fn erase(&mut self) {
+        fn emptied<D: Default>(item: &Item<D>) -> Item<D> {
+            let header = Header {
+                version: item.header.version,
+                status: Status::Deleted,
+                ..Header::default()
+            };
+            Item { header, document: D::default() }
+        }
+        self.account = emptied(&self.account);
+        self.game = emptied(&self.game);
+        self.progress = emptied(&self.progress);
+    }
+}
+
+impl Unit for WholePlayer {
+    type Key = WholePlayerKey;
+
+    fn header(&self) -> &Header {
+        &self.account.header
+    }
+
+    fn advance(&mut self) -> &mut Header {
+        self.game.advance();
+        self.progress.advance();
+        self.account.advance()
+    }
+
+    /// The reads are separate, and may straddle a write. If they do, the next write's conditions fail.
+    async fn read(store: &Store, key: &WholePlayerKey) -> Result<Self, Fault> {
+        let player = &key.player;
+        let reads = try_join3(
+            Item::read(store, player),
+            Item::read(store, player),
+            Item::read(store, player),
+        );
+        let (account, game, progress) = Box::pin(reads).await?;
+        let marker = match key.marker() {
+            Some(marker) => store.get(marker).await?,
+            None => None,
+        };
+        let granted = marker.map(|row| row.text("granted").map(str::to_owned)).transpose()?;
+        Ok(Self { account, game, progress, granted })
+    }
+
+    async fn write(&self, store: &Store, key: &WholePlayerKey) -> Result<Written<Self>, Fault> {
+        let player = key.player;
+        let mut rows = vec![
+            self.account.to_row(player),
+            self.game.to_row(player),
+            self.progress.to_row(player),
+        ];
+        if let Some((marker, granted)) = key.marker().zip(self.granted.as_ref()) {
+            let at = self.account.header.written_at.ms();
+            rows.push(
+                Row::new(marker, 1).with_text("granted", granted).with_number("grantedAt", at),
+            );
+        }
+        store.put_together(rows).await
+    }
+}
