@@ -1,0 +1,102 @@
+//! An issuer's public keys, fetched when needed and then kept.
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::time::Duration;
+
+use aws_smithy_http_client::Connector;
+use aws_smithy_http_client::tls::Provider;
+use aws_smithy_http_client::tls::rustls_provider::CryptoMode;
+use aws_smithy_runtime_api::client::http::HttpConnector;
+use aws_smithy_runtime_api::client::orchestrator::HttpRequest;
+use http::Uri;
+use http_body_util::{BodyExt, Limited};
+use jsonwebtoken::DecodingKey;
+use jsonwebtoken::jwk::Jwk;
+use serde::Deserialize;
+use tokio::sync::Mutex;
+use tokio::time::{Instant, timeout_at};
+use wellspring_core::Timestamp;
+
+use super::SettingsError;
+use crate::ApiError;
+
+const FETCH_PATIENCE: Duration = Duration::from_secs(2);
+const BYTES_MAX: usize = 256 * 1024;
+/// How long a key that the issuer has withdrawn can still be accepted, while the issuer is up.
+const FRESH_MS: u64 = 3_600_000;
+/// Made-up key ids must not turn each request into one to the issuer.
+const QUIET_AFTER_MISS: Duration = Duration::from_secs(1);
+
+pub(super) struct KeySet {
+    url: String,
+    cache: Mutex<Cache>,
+}
+
+#[derive(Default)]
+struct Cache {
+    keys: BTreeMap<String, DecodingKey>,
+    fetched_at: Timestamp,
+    missed_at: Option<Instant>,
+}
+
+#[derive(Deserialize)]
+struct Document {
+    keys: Vec<serde_json::Value>,
+}
+
+impl KeySet {
+    pub fn at(url: String) -> Result<Self, SettingsError> {
+        let uri: Uri = url.parse().unwrap_or_default();
+        match (uri.scheme_str(), uri.host()) {
+            (Some("https"), Some(_))
+            | (Some("http"), Some("127.0.0.1" | "localhost" | "[::1]")) => {
+                Ok(Self { url, cache: Mutex::default() })
+            }
+            _ => Err(SettingsError("IDENTITY_JWKS_URL must be an https URL, or http on loopback")),
+        }
+    }
+
+    /// An unknown id prompts a fetch, since that is how a new key first shows itself.
+    pub async fn find(&self, id: &str, now: Timestamp) -> Result<Option<DecodingKey>, ApiError> {
+        let deadline = Instant::now() + FETCH_PATIENCE;
+        let mut cache = self.cache.lock().await;
+        let known = cache.keys.get(id).cloned();
+        let settled = match known {
+            Some(_) => now.ms().abs_diff(cache.fetched_at.ms()) < FRESH_MS,
+            None => cache.missed_at.is_some_and(|at| at.elapsed() < QUIET_AFTER_MISS),
+        };
+        if settled {
+            return Ok(known);
+        }
+        match timeout_at(deadline, self.fetch()).await.unwrap_or_else(|elapsed| Err(elapsed.into()))
+        {
+            Ok(keys) => {
+                let key = keys.get(id).cloned();
+                *cache =
+                    Cache { keys, fetched_at: now, missed_at: key.is_none().then(Instant::now) };
+                Ok(key)
+            }
+            // The issuer's bad day need not be ours.
+            Err(_) if known.is_some() => Ok(known),
+            Err(error) => Err(ApiError::IssuerUnavailable(format!("{error:?}"))),
+        }
+    }
+
+    /// Uses the HTTP client that the SDK links anyway, but with the system's root certificates.
+    async fn fetch(&self) -> Result<BTreeMap<String, DecodingKey>, Box<dyn Error + Send + Sync>> {
+        let connector =
+            Connector::builder().tls_provider(Provider::Rustls(CryptoMode::Ring)).build();
+        let response = connector.call(HttpRequest::get(&self.url)?).await?;
+        if !response.status().is_success() {
+            return Err(format!("status {}", response.status()).into());
+        }
+        let body = Limited::new(response.into_body(), BYTES_MAX).collect().await?.to_bytes();
+        // A key of a kind that we cannot use must not spoil the others.
+        let usable = |key| {
+            let key: Jwk = serde_json::from_value(key).ok()?;
+            Some((key.common.key_id.clone()?, DecodingKey::from_jwk(&key).ok()?))
+        };
+        Ok(serde_json::from_slice::<Document>(&body)?.keys.into_iter().filter_map(usable).collect())
+    }
+}

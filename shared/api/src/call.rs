@@ -1,0 +1,117 @@
+//! One request in progress: who sent it, when, and its way to the commit loop.
+
+use std::sync::Arc;
+
+use http::HeaderMap;
+use wellspring_core::Timestamp;
+use wellspring_store::{
+    Actor, Budget, Change, Concluded, Decision, Intent, Outcome, PlayerId, RequestId, Unit, Verdict,
+};
+
+use crate::{ApiError, App, RequestLog, Rulebook, headers};
+
+pub struct Call<'a> {
+    pub(crate) app: &'a App,
+    pub(crate) headers: &'a HeaderMap,
+    /// The clock, read once.
+    pub(crate) clock: Timestamp,
+    pub(crate) budget: Budget,
+    pub(crate) log: RequestLog,
+    player: Option<PlayerId>,
+    request: Option<RequestId>,
+    base_version: Option<u64>,
+}
+
+/// A commit that reached a verdict. Even a refusal has a current state to show.
+pub struct Committed<U, O> {
+    pub result: Result<O, ApiError>,
+    pub current: U,
+    pub now: Timestamp,
+    pub change: Option<Change<U>>,
+    /// At least as new as `current`.
+    pub rules: Arc<Rulebook>,
+}
+
+impl<'a> Call<'a> {
+    pub(crate) fn new(app: &'a App, headers: &'a HeaderMap, log: RequestLog) -> Self {
+        let (clock, budget) = ((app.clock)(), app.store.budget());
+        Self { app, headers, clock, budget, log, player: None, request: None, base_version: None }
+    }
+
+    /// The player whose token came with the request.
+    pub fn player(&self) -> Result<PlayerId, ApiError> {
+        self.player.ok_or(ApiError::TokenMissing)
+    }
+
+    /// The current rules, or newer ones if a save has shown that `revision` exists.
+    pub async fn rules(&mut self, revision: u32) -> Result<Arc<Rulebook>, ApiError> {
+        self.app.rules.at_least(revision, &self.app.store, &mut self.budget).await
+    }
+
+    /// Runs `decide` through the commit loop, as this request and under the current rules.
+    pub async fn commit<U: Unit, O: Outcome>(
+        &mut self,
+        key: &U::Key,
+        decide: impl Fn(&mut U, &Rulebook, Timestamp) -> Result<Decision<O>, ApiError>,
+    ) -> Result<Committed<U, O>, ApiError> {
+        let mut rules = self.rules(0).await?;
+        loop {
+            let intent = Intent {
+                request: self.request.unwrap_or_else(RequestId::unique),
+                actor: Actor::Player { writes_per_minute: rules.wells().writes_per_minute() },
+                clock: self.clock,
+                base_version: self.base_version,
+                rules_revision: self.app.rules.is_published().then_some(rules.revision()),
+            };
+            let commit = self
+                .app
+                .store
+                .commit(key, &intent, &mut self.budget, |unit, now| decide(unit, &rules, now));
+            let Concluded { verdict, current, now, change } = commit.await?;
+
+            let written_under = current.header().rules_revision();
+            if written_under > rules.revision() {
+                rules = self.rules(written_under).await?;
+            }
+            self.log.replayed = matches!(verdict, Verdict::Replayed(_));
+            let result = match verdict {
+                Verdict::Accepted(outcome) | Verdict::Replayed(outcome) => Ok(outcome),
+                Verdict::Refused(error) => Err(error),
+                Verdict::KeyReused => Err(ApiError::KeyReused),
+                Verdict::BaseTooOld => Err(ApiError::BaseTooOld),
+                Verdict::NewerRules => continue,
+            };
+            return Ok(Committed { result, current, now, change, rules });
+        }
+    }
+
+    pub(crate) fn authenticate(&mut self) -> Result<(), ApiError> {
+        let token = headers::bearer_token(self.headers).ok_or(ApiError::TokenMissing)?;
+        self.player = Some(self.app.tokens.verify(token, self.clock)?);
+        Ok(())
+    }
+
+    pub(crate) fn signed_in_as(&mut self, player: PlayerId) {
+        self.player = Some(player);
+    }
+
+    pub(crate) fn identify(
+        &mut self,
+        path: &str,
+        content: &str,
+        heed_base_version: bool,
+    ) -> Result<(), ApiError> {
+        let key = headers::idempotency_key(self.headers)?;
+        self.request = Some(RequestId::new(key, &[path.as_bytes(), content.as_bytes()]));
+        if heed_base_version {
+            self.base_version = headers::base_version(self.headers)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn into_log(mut self) -> RequestLog {
+        self.log.player = self.player.map(|player| player.to_string());
+        self.log.attempts = self.budget.attempts();
+        self.log
+    }
+}

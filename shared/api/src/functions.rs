@@ -1,0 +1,55 @@
+//! Which function serves which routes. The SAM template says the same, and a test compares them.
+
+use crate::handlers::{account, progression, sign_in, wells};
+use crate::{Function, Route};
+
+/// This one also serves batches, because every client has just warmed it.
+pub const GET_UPDATED_STATE: Function = Function {
+    name: "get-updated-state",
+    routes: &[Route::of::<wells::GetUpdatedState>(), Route::of::<wells::Batch>()],
+};
+
+pub const PLACE_WELL: Function =
+    Function { name: "place-well", routes: &[Route::of::<wells::PlaceWell>()] };
+
+pub const MOVE_WELL: Function =
+    Function { name: "move-well", routes: &[Route::of::<wells::MoveWell>()] };
+
+pub const MERGE_WELLS: Function =
+    Function { name: "merge-wells", routes: &[Route::of::<wells::MergeWells>()] };
+
+pub const RESET: Function = Function { name: "reset", routes: &[Route::of::<wells::Reset>()] };
+
+pub const ACCOUNT: Function = Function {
+    name: "account",
+    routes: &[
+        Route::of::<sign_in::SignIn>(),
+        Route::of::<account::CreateRecoveryCode>(),
+        Route::of::<account::Export>(),
+        Route::of::<account::Delete>(),
+    ],
+};
+
+pub const PROGRESSION: Function = Function {
+    name: "progression",
+    routes: &[
+        Route::of::<progression::GetProgress>(),
+        Route::of::<progression::BuyCharacter>(),
+        Route::of::<progression::UpgradeCharacter>(),
+        Route::of::<progression::SelectCharacter>(),
+        Route::of::<progression::StartRun>(),
+        Route::of::<progression::FinishRun>(),
+        Route::of::<progression::ClaimGift>(),
+        Route::of::<progression::ClaimAchievement>(),
+        Route::of::<progression::SetName>(),
+        Route::of::<progression::GetLeaderboard>(),
+    ],
+};
+
+pub const ALL: [Function; 7] =
+    [GET_UPDATED_STATE, PLACE_WELL, MOVE_WELL, MERGE_WELLS, RESET, ACCOUNT, PROGRESSION];
+
+/// Every route, for a host that serves them all.
+pub fn all_routes() -> Vec<Route> {
+    ALL.iter().flat_map(|function| function.routes).copied().collect()
+}

@@ -1,0 +1,90 @@
+//! A player's own data: keeping it, seeing it and deleting it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wellspring_store::{Account, Decision, Item, StoreError, Unit, WholePlayer};
+
+use crate::auth::RecoveryCode;
+use crate::wire::{Done, PlayerData};
+use crate::{ApiError, Call, Endpoint, Failure, headers};
+
+/// Makes a code that signs this player in on another device. It replaces any earlier code.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct CreateRecoveryCode {}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct NewRecoveryCode {
+    /// It cannot be shown again, and works until it is replaced.
+    recovery_code: String,
+}
+
+impl Endpoint for CreateRecoveryCode {
+    const PATH: &'static str = "/v1/account/create-recovery-code";
+    const HEEDS_BASE_VERSION: bool = false;
+    type Reply = NewRecoveryCode;
+
+    async fn handle(self, call: &mut Call<'_>) -> Result<NewRecoveryCode, Failure> {
+        let player = call.player()?;
+        let code = RecoveryCode::for_request(
+            &call.app.tokens,
+            player,
+            headers::idempotency_key(call.headers)?,
+        );
+        let replace = |item: &mut Item<Account>, _: &_, _| {
+            item.document.recovery_code = Some(code.digest());
+            Ok(Decision::Write(()))
+        };
+        let committed = call.commit(&player, replace).await?;
+        committed.result?;
+        // A repeat must not hand out a code that has been replaced since.
+        if committed.current.document.recovery_code != Some(code.digest()) {
+            return Err(ApiError::KeyReused.into());
+        }
+        Ok(NewRecoveryCode { recovery_code: code.reveal() })
+    }
+}
+
+/// Gets everything that is stored about this player.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Export {}
+
+impl Endpoint for Export {
+    const PATH: &'static str = "/v1/account/export";
+    const HEEDS_BASE_VERSION: bool = false;
+    type Reply = PlayerData;
+
+    async fn handle(self, call: &mut Call<'_>) -> Result<PlayerData, Failure> {
+        let id = call.player()?;
+        let player: WholePlayer = call.app.store.load(&id.into(), &mut call.budget).await?;
+        player.header().status().require_active()?;
+        let rules = call.rules(player.game.header().rules_revision()).await?;
+        Ok(PlayerData::new(id, &player, &rules, call.clock))
+    }
+}
+
+/// Deletes this player's game, progress, leaderboard entries and sessions, for good.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Delete {}
+
+impl Endpoint for Delete {
+    const PATH: &'static str = "/v1/account/delete";
+    const HEEDS_BASE_VERSION: bool = false;
+    type Reply = Done;
+
+    async fn handle(self, call: &mut Call<'_>) -> Result<Done, Failure> {
+        let erase = |player: &mut WholePlayer, _: &_, _| {
+            player.erase();
+            Ok(Decision::Write(()))
+        };
+        match call
+            .commit(&call.player()?.into(), erase)
+            .await
+            .and_then(|committed| committed.result)
+        {
+            // The second case is a retry, whose first attempt did what was asked.
+            Ok(()) | Err(ApiError::Store(StoreError::Deleted)) => Ok(Done {}),
+            Err(error) => Err(error.into()),
+        }
+    }
+}

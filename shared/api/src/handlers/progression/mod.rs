@@ -1,0 +1,93 @@
+//! The routes of the second loop, and the commit that they share.
+
+mod characters;
+mod leaderboard;
+mod rewards;
+mod runs;
+
+pub use characters::{BuyCharacter, SelectCharacter, UpgradeCharacter};
+pub use leaderboard::{GetLeaderboard, SetName};
+pub use rewards::{ClaimAchievement, ClaimGift};
+pub use runs::{FinishRun, StartRun};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use wellspring_core::progression::{Progress, Rules};
+use wellspring_core::wells::{Records, Save};
+use wellspring_core::{Amount, Timestamp};
+use wellspring_store::{Change, Decision, Item, Outcome};
+
+use crate::log::Wallet;
+use crate::wire::{Current, ProgressReply};
+use crate::{ApiError, Call, Committed, Endpoint, Failure};
+
+/// Gets the player's Coins, characters, gift and achievements.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct GetProgress {}
+
+impl Endpoint for GetProgress {
+    const PATH: &'static str = "/v1/progression/get";
+    const HEEDS_BASE_VERSION: bool = false;
+    type Reply = ProgressReply;
+
+    async fn handle(self, call: &mut Call<'_>) -> Result<ProgressReply, Failure> {
+        Ok(take_turn(call, |_, _| Ok(Decision::Leave(()))).await?.reply)
+    }
+}
+
+/// What a decision may consult.
+struct Setting<'a> {
+    rules: &'a Rules,
+    wells: &'a Records,
+    now: Timestamp,
+}
+
+struct Turn<O> {
+    outcome: O,
+    progress: Progress,
+    reply: ProgressReply,
+}
+
+/// Commits `decide` on the player's progress, and describes it whether or not that was accepted.
+async fn take_turn<O: Outcome>(
+    call: &mut Call<'_>,
+    decide: impl Fn(&mut Progress, Setting<'_>) -> Result<Decision<O>, ApiError>,
+) -> Result<Turn<O>, Failure> {
+    call.rules(0).await?.progression()?;
+    let player = call.player()?;
+    // Records only ever rise, so reading them outside the commit can never overpay.
+    let game: Item<Save> = call.app.store.load(&player, &mut call.budget).await?;
+    let wells = &game.document.records();
+
+    let commit = call.commit(&player, |item: &mut Item<Progress>, rules, now| {
+        let rules = rules.progression()?;
+        let welcomed = item.document.welcome(rules);
+        Ok(match decide(&mut item.document, Setting { rules, wells, now })? {
+            Decision::Leave(outcome) => Decision::write_if(welcomed, outcome),
+            write @ Decision::Write(_) => write,
+        })
+    });
+    let Committed { result, current, now, change, rules } = commit.await?;
+
+    call.log.wallet = Some(match change {
+        Some(Change { before, after }) => {
+            Wallet::changed("coins", before.document.coins, Amount::ZERO, after.document.coins)
+        }
+        None => Wallet::unchanged("coins", current.document.coins),
+    });
+    let reply = ProgressReply::new(&current, wells, &rules, now)?;
+    match result {
+        Ok(outcome) => Ok(Turn { outcome, progress: current.document, reply }),
+        Err(error) => Err(Failure { error, current: Some(Box::new(Current::Progress(reply))) }),
+    }
+}
+
+/// For a change that is written unless it is refused.
+async fn change<O: Outcome, E: Into<ApiError>>(
+    call: &mut Call<'_>,
+    apply: impl Fn(&mut Progress, Setting<'_>) -> Result<O, E>,
+) -> Result<Turn<O>, Failure> {
+    take_turn(call, |progress, setting| {
+        apply(progress, setting).map(Decision::Write).map_err(Into::into)
+    })
+    .await
+}

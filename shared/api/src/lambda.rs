@@ -1,0 +1,91 @@
+//! Hosting a [`Function`] on AWS Lambda, behind an API Gateway HTTP API.
+
+use std::convert::Infallible;
+use std::process::ExitCode;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use http::header::HOST;
+use lambda_http::request::{LambdaRequest, RequestContext};
+use lambda_http::tower::ServiceExt;
+use lambda_http::{Adapter, Error, LambdaEvent, Request, RequestExt, lambda_runtime, service_fn};
+use wellspring_store::connection::{self, variable};
+use wellspring_store::{Patience, Store};
+
+use crate::auth::{Issuer, Tokens};
+use crate::{App, Function, RulesSource, system_time};
+
+/// Serves `function` until Lambda ends the process. One thread is enough: an instance is sent one
+/// request at a time.
+///
+/// # Panics
+///
+/// If the operating system will not start a Tokio runtime.
+#[tokio::main(flavor = "current_thread")]
+pub async fn run(function: &Function) -> ExitCode {
+    match serve(function).await {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{} cannot run: {error}", function.name);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn serve(function: &Function) -> Result<(), Error> {
+    let app = &app_from_environment()?;
+    if let Err(error) = app.rules.warm_up(&app.store).await {
+        eprintln!("{} starts without its rules: {error}", function.name);
+    }
+    let handler = service_fn(|request: Request| async move {
+        let handled = app.handle(function.routes, &request, request_id(&request)).await;
+        handled.log.print();
+        Ok::<_, Infallible>(handled.response)
+    });
+    lambda_runtime::run(Adapter::from(handler).map_request(defuse)).await
+}
+
+fn app_from_environment() -> Result<App, Error> {
+    let required = |name| variable(name).ok_or_else(|| format!("{name} is not set"));
+    let tokens = Tokens::new(&required("TOKEN_SECRET")?)?;
+    Ok(App {
+        store: Store::new(
+            connection::from_lambda_environment()?,
+            required("TABLE_NAME")?,
+            Patience::PLAYER,
+        ),
+        tokens,
+        rules: RulesSource::published(),
+        clock: Box::new(system_time),
+        issuer: Issuer::from_environment()?,
+    })
+}
+
+/// The gateway's id, which a client can quote from the `apigw-requestid` header.
+fn request_id(request: &Request) -> &str {
+    match request.request_context_ref() {
+        Some(RequestContext::ApiGatewayV2(context)) => {
+            context.request_id.as_deref().unwrap_or_default()
+        }
+        _ => "",
+    }
+}
+
+/// Removes what would make `lambda_http` panic.
+///
+/// It builds a URL from the host, the path and the query, and decodes a base64 body, and unwraps
+/// each result. A client controls some of those, and no handler reads the host or the query.
+fn defuse(mut event: LambdaEvent<LambdaRequest>) -> LambdaEvent<LambdaRequest> {
+    if let LambdaRequest::ApiGatewayV2(request) = &mut event.payload {
+        request.headers.remove(HOST);
+        request.request_context.domain_name = None;
+        request.request_context.stage = None;
+        request.raw_query_string = None;
+
+        let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/-".contains(&byte);
+        request.raw_path.take_if(|path| !(path.starts_with('/') && path.bytes().all(plain)));
+        request.is_base64_encoded &=
+            request.body.as_ref().is_some_and(|body| STANDARD.decode(body).is_ok());
+    }
+    event
+}

@@ -1,0 +1,27 @@
+//! Wellspring's HTTP API: handlers, tokens, wire types, and the one mapping from errors to replies.
+//!
+//! [`App::handle`] turns a request into a reply, whoever the host is. [`functions`] lists the routes.
+
+mod app;
+pub mod auth;
+mod call;
+mod error;
+pub mod functions;
+mod handlers;
+pub mod headers;
+pub mod json;
+#[cfg(feature = "lambda")]
+pub mod lambda;
+mod log;
+pub mod openapi;
+mod problem;
+mod route;
+mod rulebook;
+pub mod wire;
+
+pub use app::{App, BODY_BYTES_MAX, Clock, Handled, system_time};
+pub use call::{Call, Committed};
+pub use error::{ApiError, Failure};
+pub use log::RequestLog;
+pub use route::{Endpoint, Function, Route};
+pub use rulebook::{Rulebook, RulesSource};

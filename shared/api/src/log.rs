@@ -1,0 +1,87 @@
+//! The one line that each request leaves, which is also the trail that support follows.
+//!
+//! Nothing that a client sent is copied into it, so it can hold no token and no forged line.
+
+use std::io::Write;
+use std::time::Duration;
+
+use http::StatusCode;
+use serde::Serialize;
+use wellspring_core::Amount;
+
+use crate::{ApiError, Route, json};
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RequestLog {
+    request_id: String,
+    pub(crate) player: Option<String>,
+    action: &'static str,
+    /// `ok`, `replayed`, or the name of the problem.
+    outcome: &'static str,
+    status: u16,
+    pub(crate) attempts: u32,
+    duration_ms: u128,
+    #[serde(flatten)]
+    pub(crate) wallet: Option<Wallet>,
+    /// What went wrong on our side, which the client is not told.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<String>,
+    #[serde(skip)]
+    pub(crate) replayed: bool,
+}
+
+/// From one write to the next, `balance` moves by exactly `produced` plus `balance_change`.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Wallet {
+    currency: &'static str,
+    /// Water that this request collected from the wells and stored.
+    produced: u64,
+    /// What the request itself paid or was paid.
+    balance_change: i64,
+    balance: u64,
+}
+
+impl Wallet {
+    pub fn unchanged(currency: &'static str, balance: Amount) -> Self {
+        Self::changed(currency, balance, Amount::ZERO, balance)
+    }
+
+    pub fn changed(
+        currency: &'static str,
+        before: Amount,
+        produced: Amount,
+        after: Amount,
+    ) -> Self {
+        let balance_change =
+            after.get().cast_signed() - before.saturating_add(produced).get().cast_signed();
+        Self { currency, produced: produced.get(), balance_change, balance: after.get() }
+    }
+}
+
+impl RequestLog {
+    /// Writes the line to standard output. A closed pipe must not cost a player their reply.
+    pub fn print(&self) {
+        let _ = writeln!(std::io::stdout(), "{}", json::render(self));
+    }
+
+    pub(crate) fn new(request_id: &str, route: Option<&Route>) -> Self {
+        let action = route.map_or("unknown", |route| route.path.trim_start_matches("/v1/"));
+        Self { request_id: request_id.to_owned(), action, outcome: "ok", ..Self::default() }
+    }
+
+    pub(crate) fn record_failure(&mut self, error: &ApiError) {
+        let kind = error.kind();
+        self.outcome = kind.name;
+        self.cause = kind.status.is_server_error().then(|| error.to_string());
+    }
+
+    pub(crate) fn finish(&mut self, status: StatusCode, duration: Duration) {
+        if self.replayed && status.is_success() {
+            self.outcome = "replayed";
+        }
+        self.status = status.as_u16();
+        self.duration_ms = duration.as_millis();
+    }
+}

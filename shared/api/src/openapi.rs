@@ -1,0 +1,142 @@
+//! The OpenAPI description, generated from the types that the handlers read and write.
+
+use schemars::SchemaGenerator;
+use schemars::generate::SchemaSettings;
+use serde_json::{Map, Value, json};
+
+use crate::Endpoint;
+use crate::handlers::{account, progression, sign_in, wells};
+use crate::headers::KEY_CHARACTERS_MAX;
+use crate::problem::Problem;
+
+const PROBLEMS: [(&str, &str); 10] = [
+    ("400", "The request is malformed. `field` names the member or header at fault."),
+    ("401", "The token or other credential was not accepted, or the player has been deleted."),
+    ("403", "The player is banned."),
+    ("404", "The rules have no progression section."),
+    ("409", "The Idempotency-Key belongs to another request, or Base-Version is too old."),
+    ("413", "The body is too large."),
+    ("422", "The rules refuse this. Nothing was written, and the current state is included."),
+    ("429", "Too many writes. Wait for Retry-After."),
+    ("500", "A fault on the server."),
+    ("503", "The outcome is unknown. Wait for Retry-After, then send the same request again."),
+];
+
+/// The contents of `docs/openapi.json`.
+pub fn document() -> Value {
+    let mut api = Description::new();
+    api.add::<sign_in::SignIn>();
+    api.add::<wells::GetUpdatedState>();
+    api.add::<wells::PlaceWell>();
+    api.add::<wells::MoveWell>();
+    api.add::<wells::MergeWells>();
+    api.add::<wells::Batch>();
+    api.add::<wells::Reset>();
+    api.add::<account::CreateRecoveryCode>();
+    api.add::<account::Export>();
+    api.add::<account::Delete>();
+    api.add::<progression::GetProgress>();
+    api.add::<progression::BuyCharacter>();
+    api.add::<progression::UpgradeCharacter>();
+    api.add::<progression::SelectCharacter>();
+    api.add::<progression::StartRun>();
+    api.add::<progression::FinishRun>();
+    api.add::<progression::ClaimGift>();
+    api.add::<progression::ClaimAchievement>();
+    api.add::<progression::SetName>();
+    api.add::<progression::GetLeaderboard>();
+    api.finish()
+}
+
+/// A member can be optional going in and certain coming out, so each way has its own generator.
+struct Description {
+    requests: SchemaGenerator,
+    replies: SchemaGenerator,
+    paths: Map<String, Value>,
+}
+
+impl Description {
+    fn new() -> Self {
+        let settings = SchemaSettings::draft2020_12()
+            .with(|settings| settings.definitions_path = "/components/schemas".into());
+        Self {
+            requests: settings.clone().for_deserialize().into_generator(),
+            replies: settings.for_serialize().into_generator(),
+            paths: Map::new(),
+        }
+    }
+
+    fn add<E: Endpoint>(&mut self) {
+        let request = E::json_schema(&mut self.requests);
+        let mut responses = json!({ "200": {
+            "description": "Done.",
+            "headers": { "Idempotent-Replayed": {
+                "description": "Present when an earlier arrival of this request was the one applied.",
+                "schema": { "const": "true" },
+            } },
+            "content": { "application/json": { "schema": self.replies.subschema_for::<E::Reply>() } },
+        } });
+        for (status, _) in PROBLEMS {
+            responses[status] = json!({ "$ref": format!("#/components/responses/{status}") });
+        }
+        let mut parameters = vec![json!({ "$ref": "#/components/parameters/IdempotencyKey" })];
+        if E::HEEDS_BASE_VERSION {
+            parameters.push(json!({ "$ref": "#/components/parameters/BaseVersion" }));
+        }
+        let operation = json!({
+            "operationId": E::schema_name(),
+            "summary": request.get("description"),
+            "security": if E::NEEDS_TOKEN { json!([{ "accessToken": [] }]) } else { json!([]) },
+            "parameters": parameters,
+            "requestBody": {
+                "required": request.get("required").is_some(),
+                "content": { "application/json": { "schema": self.requests.subschema_for::<E>() } },
+            },
+            "responses": responses,
+        });
+        self.paths.insert(E::PATH.into(), json!({ "post": operation }));
+    }
+
+    fn finish(mut self) -> Value {
+        let problem = self.replies.subschema_for::<Problem>();
+        let response = |(status, description): (&str, &str)| {
+            let mut response = json!({ "description": description, "content": { "application/problem+json": { "schema": problem } } });
+            if description.contains("Retry-After") {
+                response["headers"] = json!({ "Retry-After": { "description": "Seconds.", "schema": { "type": "integer" } } });
+            }
+            (status.to_owned(), response)
+        };
+        let mut schemas = self.replies.take_definitions(true);
+        schemas.extend(self.requests.take_definitions(true));
+        json!({
+            "openapi": "3.1.0",
+            "info": {
+                "title": "Wellspring",
+                "version": "1",
+                "description": "A backend for idle and merge games. Replies may gain members, so ignore unknown ones.",
+                "license": { "name": "MIT OR Apache-2.0", "identifier": "MIT OR Apache-2.0" },
+            },
+            "servers": [{ "url": "http://127.0.0.1:8080", "description": "The local server" }],
+            "paths": self.paths,
+            "components": {
+                "schemas": schemas,
+                "responses": PROBLEMS.into_iter().map(response).collect::<Map<_, _>>(),
+                "securitySchemes": { "accessToken": { "type": "http", "scheme": "bearer", "bearerFormat": "JWT" } },
+                "parameters": {
+                    "IdempotencyKey": {
+                        "name": "Idempotency-Key",
+                        "in": "header",
+                        "description": "New for each action, and the same for each retry of it.",
+                        "schema": { "type": "string", "maxLength": KEY_CHARACTERS_MAX },
+                    },
+                    "BaseVersion": {
+                        "name": "Base-Version",
+                        "in": "header",
+                        "description": "The `version` that the client held at its first attempt.",
+                        "schema": { "type": "integer", "minimum": 0, "maximum": wellspring_core::Amount::MAX.get() },
+                    },
+                },
+            },
+        })
+    }
+}

@@ -1,0 +1,116 @@
+//! A `state` coming in, from an import or a developer. Players never send one.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use wellspring_core::wells::{Game, Rules, Snapshot, Tile, Well};
+use wellspring_core::{Amount, Timestamp};
+
+use super::Coord;
+use super::state::{WELLS_PREFIX, counter_member, wells_member};
+use crate::{ApiError, json};
+
+/// A game in the shape of a reply's `state`.
+#[derive(Debug, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GivenState {
+    #[serde(deserialize_with = "json::whole")]
+    timestamp: i64,
+    #[serde(deserialize_with = "json::whole")]
+    currency_balance: i64,
+    obstacles: Vec<Coord>,
+    #[serde(default)]
+    unlock_counters: BTreeMap<String, Counter>,
+    #[serde(flatten)]
+    others: BTreeMap<String, Value>,
+}
+
+#[derive(Debug, Serialize, Deserialize, schemars::JsonSchema)]
+struct Counter(#[serde(deserialize_with = "json::whole")] i64);
+
+#[derive(Deserialize)]
+struct GivenWell {
+    #[serde(flatten)]
+    coord: Coord,
+    #[serde(deserialize_with = "json::whole")]
+    timestamp: i64,
+}
+
+impl GivenState {
+    /// The game that this describes, owed all that its wells have produced since its `timestamp`.
+    pub fn to_game(&self, rules: &Rules) -> Result<Game, ApiError> {
+        let mut game = Game::new(rules, time("timestamp", self.timestamp)?, 0).snapshot().clone();
+        game.balance = Amount::try_from(self.currency_balance).map_err(|()| {
+            ApiError::malformed("currencyBalance", format!("it must be from 0 to {}", Amount::MAX))
+        })?;
+        game.obstacles.clear();
+        for &coord in &self.obstacles {
+            let added = game.add_obstacle(tile(rules, "obstacles", coord)?);
+            added.map_err(|error| ApiError::malformed("obstacles", error))?;
+        }
+        for (member, wells) in
+            self.others.iter().filter(|(member, _)| member.starts_with(WELLS_PREFIX))
+        {
+            add_wells(&mut game, rules, member, wells)?;
+        }
+        self.set_counters(&mut game, rules)?;
+        Game::restore(game).map_err(|error| ApiError::malformed("timestamp", error))
+    }
+
+    /// A state does not say how many wells were made, so this takes the fewest that explain it.
+    fn set_counters(&self, game: &mut Snapshot, rules: &Rules) -> Result<(), ApiError> {
+        let (mut made_above, mut counted_above) = (0_u32, 0);
+        for (index, (state, level)) in game.levels.iter_mut().zip(rules.levels()).enumerate().rev()
+        {
+            let member = counter_member(index);
+            if let Some(Counter(given)) = self.unlock_counters.get(&member) {
+                let counter = u32::try_from(*given);
+                state.unlock_counter = counter.map_err(|_| {
+                    ApiError::malformed(format!("unlockCounters.{member}"), "it is out of range")
+                })?;
+            }
+            let standing = game.wells.values().filter(|well| well.level_index == index);
+            state.made = standing
+                .fold(made_above.saturating_mul(2), |made, _| made.saturating_add(1))
+                .max(counted_above);
+            (made_above, counted_above) =
+                (state.made, state.unlock_counter.saturating_sub(level.counter_start));
+        }
+        Ok(())
+    }
+}
+
+fn add_wells(
+    game: &mut Snapshot,
+    rules: &Rules,
+    member: &str,
+    wells: &Value,
+) -> Result<(), ApiError> {
+    let wells = Option::<Vec<GivenWell>>::deserialize(wells)
+        .map_err(|error| ApiError::malformed(member, error))?;
+    for well in wells.into_iter().flatten() {
+        let level_index = (0..rules.levels().len()).find(|&index| wells_member(index) == member);
+        let level_index = level_index
+            .ok_or_else(|| ApiError::malformed(member, "the rules have no such level"))?;
+        let made_at = time(member, well.timestamp)?;
+        let added = game.add_well(tile(rules, member, well.coord)?, Well { level_index, made_at });
+        added.map_err(|error| ApiError::malformed(member, error))?;
+    }
+    Ok(())
+}
+
+fn tile(rules: &Rules, member: &str, coord: Coord) -> Result<Tile, ApiError> {
+    let board = rules.board();
+    let off_board = || {
+        ApiError::malformed(member, format!("({}, {}) is off the {board} board", coord.x, coord.y))
+    };
+    board.tile(coord.into()).ok_or_else(off_board)
+}
+
+fn time(member: &str, ms: i64) -> Result<Timestamp, ApiError> {
+    let time = u64::try_from(ms).ok().and_then(Timestamp::from_ms);
+    time.ok_or_else(|| {
+        ApiError::malformed(member, format!("{ms} is not a time in Unix milliseconds"))
+    })
+}

@@ -1,0 +1,132 @@
+//! Everything that is stored about a player, for an export.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use wellspring_core::Timestamp;
+use wellspring_core::progression::{self, Best};
+use wellspring_store::{PlayerId, Unit, WholePlayer};
+
+use super::Run;
+use super::state::State;
+use crate::Rulebook;
+
+/// A player's data, including whatever the current rules no longer mention. Secrets are stored
+/// only as hashes, which are left out.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PlayerData {
+    player_id: String,
+    /// `active`, `banned` or `deleted`.
+    status: &'static str,
+    exported_at: u64,
+    last_write_at: u64,
+    sessions: usize,
+    has_recovery_code: bool,
+    /// Null if there is no game.
+    state: Option<State>,
+    records: Records,
+    progress: StoredProgress,
+}
+
+/// The best of any one game.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Records {
+    merges: u32,
+    wells_made: BTreeMap<String, u32>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct StoredProgress {
+    name: Option<String>,
+    coins: u64,
+    coins_earned: u64,
+    stages_won: u32,
+    selected: Option<String>,
+    characters: BTreeMap<String, OwnedCharacter>,
+    achievements_claimed: Vec<String>,
+    /// Days are counted from 1970.
+    last_gift_day: Option<i64>,
+    gift_streak: u32,
+    last_run_day: i64,
+    run_coins_that_day: u64,
+    distance: u64,
+    best_stage: Option<Score>,
+    best_distance: Option<Score>,
+    open_run: Option<Run>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+struct OwnedCharacter {
+    level: u32,
+    stage: u32,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Score {
+    score: u64,
+    set_at: u64,
+}
+
+impl PlayerData {
+    pub fn new(id: PlayerId, player: &WholePlayer, rules: &Rulebook, now: Timestamp) -> Self {
+        let mut game = player.game.document.game.clone();
+        if let Some(game) = &mut game {
+            // A game that the rules strand is still the player's, and goes out as it was stored.
+            let _ = game.settle(rules.wells(), now);
+        }
+        let records = player.game.document.records();
+        let last_write =
+            player.account.header().written_at().max(player.game.header().written_at());
+        Self {
+            player_id: id.to_string(),
+            status: player.header().status().name(),
+            exported_at: now.ms(),
+            last_write_at: last_write.max(player.progress.header().written_at()).ms(),
+            sessions: player.account.document.sessions().len(),
+            has_recovery_code: player.account.document.recovery_code.is_some(),
+            state: game.as_ref().map(State::from),
+            records: Records {
+                merges: records.merges,
+                wells_made: records
+                    .wells_made
+                    .iter()
+                    .map(|(id, &made)| (id.to_string(), made))
+                    .collect(),
+            },
+            progress: StoredProgress::from(&player.progress.document),
+        }
+    }
+}
+
+impl From<&progression::Progress> for StoredProgress {
+    fn from(progress: &progression::Progress) -> Self {
+        let score = |best: Best| Score { score: best.score, set_at: best.set_at.ms() };
+        let characters = progress.characters.iter();
+        Self {
+            name: progress.name.as_ref().map(|name| name.as_str().to_owned()),
+            coins: progress.coins.get(),
+            coins_earned: progress.coins_earned.get(),
+            stages_won: progress.stages_won,
+            selected: progress.selected.as_ref().map(ToString::to_string),
+            characters: characters
+                .map(|(id, owned)| {
+                    (id.to_string(), OwnedCharacter { level: owned.level, stage: owned.stage })
+                })
+                .collect(),
+            achievements_claimed: progress.achievements.iter().map(ToString::to_string).collect(),
+            last_gift_day: progress.gift.map(|gift| gift.last_day),
+            gift_streak: progress.gift.map_or(0, |gift| gift.days),
+            last_run_day: progress.run_day,
+            run_coins_that_day: progress.run_coins_that_day.get(),
+            distance: progress.distance,
+            best_stage: progress.best_stage.map(score),
+            best_distance: progress.best_distance.map(score),
+            open_run: progress.run.as_ref().map(Run::from),
+        }
+    }
+}
