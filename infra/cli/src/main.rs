@@ -1,0 +1,70 @@
+//! The `wellspring` command: the local server, and the tools for running a live game.
+
+mod clock;
+mod console;
+mod import;
+mod local_data;
+mod player;
+mod rules;
+mod serve;
+mod target;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::console::Console;
+
+/// An open backend for idle and merge games. With no command, it serves one.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the game on this machine, with no AWS account, credentials or Docker.
+    Serve(serve::Options),
+    /// Write, check, simulate and publish rules.
+    Rules(Tool<rules::Command>),
+    /// Look after one player.
+    Player(Tool<player::Command>),
+    /// Bring players in from another backend.
+    Import(Tool<import::Command>),
+}
+
+#[derive(clap::Args)]
+struct Tool<C: Subcommand> {
+    #[command(subcommand)]
+    command: C,
+    #[command(flatten)]
+    console: Console,
+}
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let (result, console) = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+        Command::Serve(options) => (serve::run(options).await, Console::default()),
+        Command::Rules(Tool { command, console }) => {
+            (Box::pin(command.run(console)).await, console)
+        }
+        Command::Player(Tool { command, console }) => {
+            (Box::pin(command.run(console)).await, console)
+        }
+        Command::Import(Tool { command, console }) => {
+            (Box::pin(command.run(console)).await, console)
+        }
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            console.fail(&error);
+            ExitCode::FAILURE
+        }
+    }
+}

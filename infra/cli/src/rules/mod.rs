@@ -1,0 +1,112 @@
+//! `wellspring rules`: from a first draft to the rules that players are under.
+
+mod chart;
+mod publish;
+mod report;
+mod simulation;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde_json::json;
+use wellspring_api::Rulebook;
+use wellspring_core::DEFAULT_RULES;
+
+use crate::console::Console;
+use crate::target::Target;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Print the default rules file, to start your own from.
+    Init,
+    /// Check a rules file. If it is wrong, this gives the line and the cause, and fails.
+    Check { file: PathBuf },
+    /// Play a rules file with a few kinds of player, and print how it goes for each.
+    Simulate {
+        file: PathBuf,
+        /// Another rules file to compare it with.
+        #[arg(long, value_name = "OTHER")]
+        vs: Option<PathBuf>,
+        /// Also plot income over time.
+        #[arg(long, value_name = "FILE.svg")]
+        chart: Option<PathBuf>,
+        /// How long to play.
+        #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u64).range(1..=365))]
+        days: u64,
+    },
+    /// Show what a rules file changes, and make it the newest revision.
+    Publish {
+        file: PathBuf,
+        /// A line for the history.
+        #[arg(long, default_value = "")]
+        note: String,
+        #[command(flatten)]
+        target: Target,
+    },
+    /// List the published revisions.
+    History(Target),
+    /// Print a revision's rules file.
+    Show {
+        /// By default, the newest. Revision 0 is the built-in rules.
+        revision: Option<u32>,
+        #[command(flatten)]
+        target: Target,
+    },
+    /// Publish an older revision's rules again, as a new revision.
+    Rollback {
+        /// By default, the one before the newest. Revision 0 is the built-in rules.
+        revision: Option<u32>,
+        #[command(flatten)]
+        target: Target,
+    },
+}
+
+impl Command {
+    pub async fn run(self, console: Console) -> Result<()> {
+        match self {
+            Self::Init => console.report(&json!({ "toml": DEFAULT_RULES }), DEFAULT_RULES),
+            Self::Check { file } => check(&file, console),
+            Self::Simulate { file, vs, chart, days } => {
+                let simulate =
+                    |file: PathBuf| report::Report::new(&file, read(&file)?.wells(), days);
+                let reports: Vec<_> =
+                    [file].into_iter().chain(vs).map(simulate).collect::<Result<_>>()?;
+                if let Some(chart) = chart {
+                    std::fs::write(&chart, chart::draw(&reports)?)
+                        .with_context(|| format!("cannot write {}", chart.display()))?;
+                }
+                console.report(
+                    &reports,
+                    reports.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"),
+                )
+            }
+            Self::Publish { file, note, target } => {
+                publish::publish(&read(&file)?, note, &target, console).await
+            }
+            Self::History(target) => publish::history(&target, console).await,
+            Self::Show { revision, target } => publish::show(revision, &target, console).await,
+            Self::Rollback { revision, target } => {
+                publish::rollback(revision, &target, console).await
+            }
+        }
+    }
+}
+
+/// Reads a rules file and checks all of it.
+pub fn read(file: &Path) -> Result<Rulebook> {
+    let text = std::fs::read_to_string(file)
+        .with_context(|| format!("cannot read {} as UTF-8 text", file.display()))?;
+    Rulebook::checked(text).with_context(|| file.display().to_string())
+}
+
+fn check(file: &Path, console: Console) -> Result<()> {
+    let rules = read(file)?;
+    let (board, levels, progression) =
+        (rules.wells().board(), rules.wells().levels().len(), rules.progression().is_ok());
+    let text = format!(
+        "{} is valid: a {board} board, {levels} levels, progression {}.",
+        file.display(),
+        if progression { "on" } else { "off" }
+    );
+    console.report(&json!({ "width": board.width, "height": board.height, "levels": levels, "progression": progression }), text)
+}

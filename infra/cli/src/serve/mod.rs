@@ -1,0 +1,105 @@
+//! `wellspring serve`: the functions' own handlers and store, on embedded DynamoDB.
+
+mod dev;
+mod router;
+
+use std::net::{IpAddr, Ipv4Addr};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use dynoxide::Database;
+use tokio::net::TcpListener;
+use wellspring_api::auth::{Issuer, Tokens};
+use wellspring_api::{App, RulesSource};
+use wellspring_store::{Patience, Store, connection};
+
+use crate::clock::{DevClock, Setting};
+use crate::local_data::{self, LocalData};
+use crate::{console, rules};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The port, on 127.0.0.1. With 0, any free one is taken.
+    #[arg(long, value_name = "N", default_value_t = 8080)]
+    port: u16,
+    /// Where saves and the generated signing secret live.
+    #[arg(long, value_name = "DIR", default_value = local_data::DEFAULT_FOLDER)]
+    data: PathBuf,
+    /// Keep nothing on disk.
+    #[arg(long, conflicts_with = "data")]
+    memory: bool,
+    /// Play this rules file, instead of the published or built-in rules.
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+    /// Also offer the embedded DynamoDB on this port, for `cargo lambda watch` and `sam local`.
+    #[arg(long, value_name = "N")]
+    dynamodb_port: Option<u16>,
+    /// Where that port listens. It asks for no credentials, so choose an address that others cannot reach.
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1", requires = "dynamodb_port")]
+    dynamodb_bind: IpAddr,
+    /// Use this DynamoDB emulator instead, creating the table if it is missing.
+    #[arg(long, value_name = "URL", conflicts_with = "dynamodb_port")]
+    dynamodb_endpoint: Option<String>,
+}
+
+pub async fn run(options: Options) -> Result<()> {
+    let rules = match &options.rules {
+        Some(file) => RulesSource::fixed(rules::read(file)?),
+        None => RulesSource::published(),
+    };
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, options.port)).await;
+    let listener = listener.with_context(|| {
+        format!("cannot listen on port {} (choose another with --port)", options.port)
+    })?;
+
+    let data = (!options.memory).then(|| LocalData::create(options.data.clone())).transpose()?;
+    let secret = match (connection::variable("TOKEN_SECRET"), &data) {
+        (Some(secret), _) => secret,
+        (None, Some(data)) => data.secret()?,
+        (None, None) => local_data::new_secret(),
+    };
+    let (tokens, issuer) = (Tokens::new(&secret)?, Issuer::from_environment()?);
+    let clock = Arc::new(data.as_ref().map_or_else(|| Ok(DevClock::default()), LocalData::clock)?);
+    let (store, dynamodb_url) = Box::pin(options.open_store(data.as_ref())).await?;
+    rules
+        .warm_up(&store)
+        .await
+        .unwrap_or_else(|error| eprintln!("Starting without the rules: {error}"));
+
+    println!("Wellspring is playing at http://{}", listener.local_addr()?);
+    if let Some(url) = dynamodb_url {
+        println!("DynamoDB is at {url}");
+    }
+    if clock.setting() != Setting::default() {
+        println!(
+            "The clock was moved, and reads {}. DELETE /_dev/clock sets it back.",
+            console::date(clock.now())
+        );
+    }
+    let app_clock = clock.clone();
+    let app = App { store, tokens, rules, clock: Box::new(move || app_clock.now()), issuer };
+    // Every acknowledged action is on disk already, so stopping needs no ceremony.
+    Ok(axum::serve(listener, router::new(app, clock)).await?)
+}
+
+impl Options {
+    /// The store, and the URL at which its database is offered to others.
+    async fn open_store(&self, data: Option<&LocalData>) -> Result<(Store, Option<String>)> {
+        if let Some(endpoint) = &self.dynamodb_endpoint {
+            let store =
+                local_data::emulator_store(endpoint, local_data::table_name(), Patience::PLAYER)?;
+            store
+                .create_table()
+                .await
+                .with_context(|| format!("cannot create the table at {endpoint}"))?;
+            return Ok((store, None));
+        }
+        let database = data.map_or_else(|| Ok(Database::memory()?), LocalData::database)?;
+        let store = local_data::embedded_store(database.clone(), Patience::PLAYER).await?;
+        let Some(port) = self.dynamodb_port else {
+            return Ok((store, None));
+        };
+        Ok((store, Some(local_data::offer(database, (self.dynamodb_bind, port).into()).await?)))
+    }
+}
