@@ -1,0 +1,39 @@
+import os
+import subprocess
+import threading
+from collections import deque
+from collections.abc import Iterator
+
+import pytest
+import requests
+
+
+@pytest.fixture(scope="module")
+def rules() -> str:
+    """The default rules. A module can override this fixture to change them."""
+    return subprocess.check_output([os.environ["WELLSPRING"], "rules", "init"], text=True)
+
+
+@pytest.fixture(scope="module")
+def server(rules: str, tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
+    """The URL of a local server."""
+    file = tmp_path_factory.mktemp("rules") / "rules.toml"
+    file.write_text(rules)
+    command = [os.environ["WELLSPRING"], "serve", "--memory", "--port", "0", "--rules", file]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            url = process.stdout.readline().split()[-1]
+            # Unread, its log would fill the pipe and stall it.
+            threading.Thread(target=deque, args=(process.stdout, 0), daemon=True).start()
+            yield url
+        finally:
+            process.terminate()
+
+
+@pytest.fixture
+def signed_in(server: str) -> dict[str, str]:
+    """The headers of a new player who has a game. No test can delete or reset another's."""
+    token = requests.post(f"{server}/v1/sign-in").json()["accessToken"]
+    headers = {"Authorization": f"Bearer {token}"}
+    requests.post(f"{server}/v1/get-updated-state", headers=headers).raise_for_status()
+    return headers

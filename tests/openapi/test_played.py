@@ -1,0 +1,88 @@
+"""Replies that generated requests seldom reach, because they need a game in the right state."""
+
+from itertools import product
+
+import pytest
+import requests
+from contract import schema
+from schemathesis.specs.openapi import checks
+
+CONFORMANCE = [
+    checks.status_code_conformance,
+    checks.content_type_conformance,
+    checks.response_headers_conformance,
+    checks.response_schema_conformance,
+]
+
+
+@pytest.fixture(scope="module")
+def rules(rules: str) -> str:
+    """The first gift buys a character, and one tap gets down a hill."""
+    return rules.replace("gifts = [", "gifts = [5000, ").replace("rows = 200", "rows = 2")
+
+
+class Player:
+    """Checks each reply against the document, and notes which paths have answered 200."""
+
+    def __init__(self, server: str, headers: dict[str, str]) -> None:
+        self.server = server
+        self.headers = headers
+        self.succeeded: set[str] = set()
+
+    def call(self, route: str, status: int = 200, headers: dict | None = None, **body) -> dict:
+        path = f"/v1/{route}"
+        case = schema[path]["POST"].Case(body=body, media_type="application/json")
+        response = case.call_and_validate(
+            base_url=self.server, headers=self.headers | (headers or {}), checks=CONFORMANCE
+        )
+        assert response.status_code == status, response.text
+        if status == 200:
+            self.succeeded.add(path)
+        return response.json()
+
+    def free_tiles(self) -> list[dict]:
+        obstacles = self.call("get-updated-state")["state"]["obstacles"]
+        tiles = ({"x": x, "y": y} for x, y in product(range(5), repeat=2))
+        return [tile for tile in tiles if tile not in obstacles]
+
+
+def test_every_operation_succeeds_as_documented(server, signed_in):
+    player = Player(server, signed_in)
+    a, b, c, *_ = player.free_tiles()
+    player.call("place-well", coord=a)
+    player.call("move-well", drag=a, drop=b)
+    place = {"type": "place-well", "coord": c}
+    assert player.call("batch", commands=[place, place])["refusal"]["name"] == "space-occupied"
+    player.call("merge-wells", drag=b, drop=c)
+
+    player.call("progression/get")
+    player.call("progression/claim-gift")
+    player.call("progression/claim-achievement", achievement="first-merge")
+    for verb in ("buy", "upgrade", "select"):
+        player.call(f"progression/{verb}-character", character="cobble")
+    player.call("progression/set-name", name="Zoë")
+    run = player.call("progression/start-run")["run"]
+    requests.put(f"{server}/_dev/clock", json={"advance": 60_000}).raise_for_status()
+    assert player.call("account/export")["progress"]["openRun"] == run
+    player.call("progression/finish-run", run=run["id"], taps="L" if run["start"] else "R")
+    assert player.call("progression/leaderboard", board="distance")["entries"]
+    player.call("account/export")
+
+    player.call("sign-in", **player.call("account/create-recovery-code"))
+    player.call("reset")
+    player.call("account/delete")
+    assert player.succeeded == set(schema.raw_schema["paths"])
+
+
+def test_replays_and_errors_are_as_documented(server, signed_in):
+    player = Player(server, signed_in)
+    a, b, *_ = player.free_tiles()
+    key = {"Idempotency-Key": "once"}
+    player.call("place-well", headers=key, coord=a)
+    player.call("place-well", 422, coord=a)
+    player.call("place-well", 409, headers=key, coord=b)
+    player.call("place-well", 413, coord=b, padding="x" * 20_000)
+    player.call("reset")
+    assert "state" not in player.call("place-well", headers=key, coord=a)
+    player.call("account/delete")
+    player.call("get-updated-state", 401)
