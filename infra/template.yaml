@@ -238,7 +238,7 @@ Resources:
   # Grants name the kinds of item that a function may touch, so that none can write the rules.
   GetUpdatedStateFunction:
     Type: AWS::Serverless::Function
-    Metadata: {BuildMethod: makefile, ContextPath: ., ProjectRootDirectory: .}
+    Metadata: {BuildMethod: makefile, ProjectRootDirectory: ., WorkingDirectory: ..}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-get-updated-state
       CodeUri: ../target/lambda/get-updated-state
@@ -266,7 +266,7 @@ Resources:
 
   PlaceWellFunction:
     Type: AWS::Serverless::Function
-    Metadata: {BuildMethod: makefile, ContextPath: ., ProjectRootDirectory: .}
+    Metadata: {BuildMethod: makefile, ProjectRootDirectory: ., WorkingDirectory: ..}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-place-well
       CodeUri: ../target/lambda/place-well
@@ -291,7 +291,7 @@ Resources:
 
   MoveWellFunction:
     Type: AWS::Serverless::Function
-    Metadata: {BuildMethod: makefile, ContextPath: ., ProjectRootDirectory: .}
+    Metadata: {BuildMethod: makefile, ProjectRootDirectory: ., WorkingDirectory: ..}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-move-well
       CodeUri: ../target/lambda/move-well
@@ -316,7 +316,7 @@ Resources:
 
   MergeWellsFunction:
     Type: AWS::Serverless::Function
-    Metadata: {BuildMethod: makefile, ContextPath: ., ProjectRootDirectory: .}
+    Metadata: {BuildMethod: makefile, ProjectRootDirectory: ., WorkingDirectory: ..}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-merge-wells
       CodeUri: ../target/lambda/merge-wells
@@ -341,7 +341,7 @@ Resources:
 
   ResetFunction:
     Type: AWS::Serverless::Function
-    Metadata: {BuildMethod: makefile, ContextPath: ., ProjectRootDirectory: .}
+    Metadata: {BuildMethod: makefile, ProjectRootDirectory: ., WorkingDirectory: ..}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-reset
       CodeUri: ../target/lambda/reset
@@ -366,7 +366,7 @@ Resources:
 
   AccountFunction:
     Type: AWS::Serverless::Function
-    Metadata: {BuildMethod: makefile, ContextPath: ., ProjectRootDirectory: .}
+    Metadata: {BuildMethod: makefile, ProjectRootDirectory: ., WorkingDirectory: ..}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-account
       CodeUri: ../target/lambda/account
@@ -406,7 +406,7 @@ Resources:
 
   ProgressionFunction:
     Type: AWS::Serverless::Function
-    Metadata: {BuildMethod: makefile, ContextPath: ., ProjectRootDirectory: .}
+    Metadata: {BuildMethod: makefile, ProjectRootDirectory: ., WorkingDirectory: ..}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-progression
       CodeUri: ../target/lambda/progression
