@@ -115,6 +115,7 @@ Rules:
           - !Not [!Equals [!Ref IdentityAudiences, ""]]
 
 Conditions:
+  AllowsAnyOrigin: !Equals [!Ref AllowedOrigins, "*"]
   GeneratesSecret: !Equals [!Ref OwnTokenSecret, ""]
   HasAlarms: !Not [!Equals [!Ref AlarmEmail, ""]]
 
@@ -145,12 +146,20 @@ Resources:
     Properties:
       StageName: $default
       FailOnWarnings: true
-      CorsConfiguration:
-        AllowOrigins: !Split [",", !Ref AllowedOrigins]
-        AllowMethods: [POST]
-        AllowHeaders: [authorization, base-version, content-type, idempotency-key]
-        ExposeHeaders: [apigw-requestid, idempotent-replayed, retry-after, www-authenticate]
-        MaxAge: 7200
+      # If AllowOrigins alone is a function, SAM's transform silently drops the other settings. It
+      # keeps them under an !If, so they are given twice.
+      CorsConfiguration: !If
+        - AllowsAnyOrigin
+        - AllowOrigins: ["*"]
+          AllowMethods: [POST]
+          AllowHeaders: [authorization, base-version, content-type, idempotency-key]
+          ExposeHeaders: [apigw-requestid, idempotent-replayed, retry-after, www-authenticate]
+          MaxAge: 7200
+        - AllowOrigins: !Split [",", !Ref AllowedOrigins]
+          AllowMethods: [POST]
+          AllowHeaders: [authorization, base-version, content-type, idempotency-key]
+          ExposeHeaders: [apigw-requestid, idempotent-replayed, retry-after, www-authenticate]
+          MaxAge: 7200
       DefaultRouteSettings:
         ThrottlingRateLimit: !Ref RateLimit
         ThrottlingBurstLimit: !Ref BurstLimit
