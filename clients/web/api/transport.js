@@ -1,0 +1,87 @@
+import { ApiError } from "./error.js";
+import { Signal } from "./signal.js";
+
+const FIRST_BACKOFF_MS = 400;
+const LONGEST_BACKOFF_MS = 15_000;
+/** An outage ends by itself, but a save that the server cannot read is a 500 for ever. */
+const INTERNAL_ERRORS_MAX = 5;
+
+/** @typedef {{body: any, replayed: boolean}} Reply */
+
+/** @param {number} ms */
+export function sleep(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/** Repeats a request, unchanged, until the server gives a verdict on it. */
+export class Transport {
+  /** @type {Signal<boolean>} Whether a request is waiting to be tried again. */
+  retrying = new Signal();
+  #url;
+  #timeoutMs;
+
+  /**
+   * @param {string} url
+   * @param {number} timeoutMs
+   */
+  constructor(url, timeoutMs) {
+    this.#url = url;
+    this.#timeoutMs = timeoutMs;
+  }
+
+  /**
+   * @param {string} route
+   * @param {object} body
+   * @param {Record<string, string>} [headers]
+   * @returns {Promise<Reply>}
+   */
+  async post(route, body, headers = {}) {
+    // Made out here so that a bad URL or header throws, and is not taken for a network failure.
+    const request = new Request(`${this.#url}/v1/${route}`, {
+      method: "POST",
+      headers: { "Content-Type": "application/json", ...headers },
+      body: JSON.stringify(body),
+    });
+    let internalErrors = 0;
+    try {
+      for (let attempt = 0; ; attempt++) {
+        try {
+          return await this.#attempt(request.clone());
+        } catch (error) {
+          const answer = error instanceof ApiError ? error : null;
+          if (answer && answer.status !== 429 && answer.status < 500) throw answer;
+          if (answer?.status === 500 && ++internalErrors === INTERNAL_ERRORS_MAX) throw answer;
+          this.retrying.emit(true);
+          await sleep((answer?.retryAfterMs ?? 0) + backoffMs(attempt));
+        }
+      }
+    } finally {
+      this.retrying.emit(false);
+    }
+  }
+
+  /** @param {Request} request */
+  async #attempt(request) {
+    const response = await fetch(request, { signal: AbortSignal.timeout(this.#timeoutMs) });
+    if (!response.ok) throw await errorFrom(response);
+    return { body: await response.json(), replayed: response.headers.has("Idempotent-Replayed") };
+  }
+}
+
+/** @param {Response} response */
+async function errorFrom(response) {
+  const { status, headers } = response;
+  // Gateways and proxies answer in formats of their own.
+  const problem = headers.get("Content-Type")?.startsWith("application/problem+json")
+    ? await response.json()
+    : { name: "http-error", status, detail: `The server answered with status ${status}.` };
+  return new ApiError(problem, Number(headers.get("Retry-After")) * 1000 || 0);
+}
+
+/**
+ * Jittered, so that the players who saw one outage do not all come back together.
+ * @param {number} attempt
+ */
+function backoffMs(attempt) {
+  return Math.min(FIRST_BACKOFF_MS * 2 ** attempt, LONGEST_BACKOFF_MS) * (0.5 + Math.random() / 2);
+}

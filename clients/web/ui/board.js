@@ -1,0 +1,138 @@
+import { icon, wellPicture } from "../art/art.js";
+import { dropCommand, isBlocked, refusalOf, sameTile, wellAt } from "../game/moves.js";
+import { animate, fill, h } from "./dom.js";
+import { draggable } from "./drag.js";
+
+/** @import { Game } from "../api/predict.js" */
+/** @import { Command, Coord } from "../api/types.js" */
+
+/** @typedef {{coord: Coord, button: HTMLButtonElement, content?: string, levelNumber?: number}} Tile */
+
+/** @type {Partial<Record<string, [number, number]>>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const POP = [{ scale: 0.5 }, { scale: 1.15 }, { scale: 1 }];
+
+/** The tiles. A well is picked up by a drag, a tap or a key, and put down the same way. */
+export class Board {
+  element = h("div", { class: "board", role: "group", "aria-label": "Board" });
+  /** @type {Tile[]} */
+  #tiles = [];
+  /** @type {Coord | null} */
+  #held = null;
+  #size = "";
+  #game;
+  #play;
+
+  /**
+   * @param {() => Game} game
+   * @param {(command: Command) => void} play
+   */
+  constructor(game, play) {
+    this.#game = game;
+    this.#play = play;
+  }
+
+  /** @param {Game} game */
+  render(game) {
+    this.#layOut(game.rules.board);
+    if (this.#held && !wellAt(game, this.#held)) this.#held = null;
+    const held = this.#held;
+    for (const tile of this.#tiles) {
+      const command = held && dropCommand(game, held, tile.coord);
+      const allowed = command && !refusalOf(game, command) ? command.type : null;
+      const { classList } = tile.button;
+      classList.toggle("held", held !== null && sameTile(held, tile.coord));
+      classList.toggle("can-move", allowed === "move-well");
+      classList.toggle("can-merge", allowed === "merge-wells");
+      drawContent(tile, game);
+      const label = `${tile.content}, column ${tile.coord.x + 1}, row ${tile.coord.y + 1}`;
+      const state = classList.contains("held") ? ", picked up" : "";
+      const spoken = label + (allowed === "merge-wells" ? ", can merge" : state);
+      if (tile.button.ariaLabel !== spoken) tile.button.ariaLabel = spoken;
+    }
+  }
+
+  /** @param {{width: number, height: number}} size */
+  #layOut({ width, height }) {
+    if (this.#size === `${width}x${height}`) return;
+    this.#size = `${width}x${height}`;
+    this.#tiles = Array.from({ length: width * height }, (_, index) =>
+      this.#makeTile({ x: index % width, y: Math.floor(index / width) }),
+    );
+    this.#tiles[0].button.tabIndex = 0;
+    this.element.style.setProperty("--columns", `${width}`);
+    this.element.style.setProperty("--rows", `${height}`);
+    fill(this.element, ...this.#tiles.map(({ button }) => button));
+  }
+
+  /** @param {Coord} coord */
+  #makeTile(coord) {
+    const button = h("button", {
+      class: (coord.x + coord.y) % 2 ? "tile odd" : "tile",
+      tabindex: -1,
+      onclick: () => this.#choose(coord),
+      onkeydown: (event) => this.#press(event, coord),
+      // The board is one stop for the Tab key, which returns to the tile that it left.
+      onfocus: () => {
+        for (const tile of this.#tiles) tile.button.tabIndex = tile.button === button ? 0 : -1;
+      },
+    });
+    draggable(button, {
+      canStart: () => wellAt(this.#game(), coord) !== undefined,
+      onStart: () => this.#hold(coord),
+      onDrop: (on) => this.#drop(this.#tiles.find((tile) => tile.button.contains(on))?.coord),
+    });
+    return { coord, button };
+  }
+
+  /** @param {Coord} coord */
+  #choose(coord) {
+    if (this.#held) this.#drop(coord);
+    else if (wellAt(this.#game(), coord)) this.#hold(coord);
+    else this.#play({ type: "place-well", coord });
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @param {Coord} from
+   */
+  #press(event, from) {
+    if (event.key === "Escape") this.#hold(null);
+    const step = ARROWS[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const to = { x: from.x + step[0], y: from.y + step[1] };
+    this.#tiles.find(({ coord }) => sameTile(coord, to))?.button.focus();
+  }
+
+  /** @param {Coord | null} coord */
+  #hold(coord) {
+    this.#held = coord;
+    this.render(this.#game());
+  }
+
+  /** @param {Coord | undefined} drop */
+  #drop(drop) {
+    const drag = this.#held;
+    this.#hold(null);
+    if (drag && drop && !sameTile(drag, drop)) this.#play(dropCommand(this.#game(), drag, drop));
+  }
+}
+
+/**
+ * @param {Tile} tile
+ * @param {Game} game
+ */
+function drawContent(tile, game) {
+  const level = wellAt(game, tile.coord)?.level;
+  const blocked = isBlocked(game, tile.coord);
+  const content = level ? `${level.name} well` : blocked ? "Rock" : "Empty";
+  if (content === tile.content && level?.number === tile.levelNumber) return;
+
+  const badge = level && h("span", { class: "badge" }, `${level.number}`);
+  const piece = level && h("span", { class: "piece" }, wellPicture(level), badge);
+  fill(tile.button, piece, blocked && icon("rock"));
+  if (piece && tile.content) animate(piece, POP, 250);
+  tile.content = content;
+  tile.levelNumber = level?.number;
+}
