@@ -1,0 +1,65 @@
+#nullable enable
+
+using System;
+using System.IO;
+using System.Reflection;
+using Newtonsoft.Json;
+using Newtonsoft.Json.Linq;
+using Newtonsoft.Json.Serialization;
+
+namespace Wellspring
+{
+    /// <summary>JSON that owes nothing to the game's own <c>JsonConvert.DefaultSettings</c>.</summary>
+    internal static class Json
+    {
+        private static readonly JsonSerializer Serializer = new() { ContractResolver = new ModelResolver() };
+
+        /// <summary>Null if <paramref name="text"/> is not a JSON object.</summary>
+        public static JObject? Parse(string text)
+        {
+            // By default, a player who is named like a date would come back as one.
+            using var reader = new JsonTextReader(new StringReader(text))
+            {
+                DateParseHandling = DateParseHandling.None,
+            };
+            try
+            {
+                return JObject.Load(reader);
+            }
+            catch (JsonReaderException)
+            {
+                return null;
+            }
+        }
+
+        public static T Read<T>(this JToken json) => json.ToObject<T>(Serializer)!;
+
+        public static T Read<T>(this JObject json, string member) =>
+            (json[member] ?? throw new JsonSerializationException($"The reply has no {member}.")).Read<T>();
+
+        public static JToken From(object value) => JToken.FromObject(value, Serializer);
+
+        /// <summary>
+        /// Fills read-only fields. Models use them because Unity's linker strips a setter that only
+        /// reflection calls, but keeps any field that the game reads.
+        /// </summary>
+        private sealed class ModelResolver : DefaultContractResolver
+        {
+            protected override JsonProperty CreateProperty(MemberInfo member, MemberSerialization mode)
+            {
+                var property = base.CreateProperty(member, mode);
+                property.Writable |= member is FieldInfo;
+                return property;
+            }
+        }
+    }
+
+    /// <summary>
+    /// Keeps a model's constructor through code stripping. Unity's linker heeds any attribute of this
+    /// name, and ignores a link.xml inside a package.
+    /// </summary>
+    [AttributeUsage(AttributeTargets.Class)]
+    internal sealed class PreserveAttribute : Attribute
+    {
+    }
+}
