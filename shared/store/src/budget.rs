@@ -6,9 +6,8 @@ use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::error::{Fault, StoreError};
 
-/// A race is over in one round trip, so its losers soon try again. A throttled table needs longer.
-const RACE_PAUSE_MAX_MS: u64 = 64;
-const FAULT_PAUSE_MAX_MS: u64 = 512;
+const PAUSE_MAX: Duration = Duration::from_secs(1);
+const FIRST_FAULT_PAUSE: Duration = Duration::from_millis(16);
 
 /// How long to wait for DynamoDB.
 #[derive(Clone, Copy, Debug)]
@@ -63,9 +62,12 @@ impl Budget {
     {
         let mut in_doubt = false;
         loop {
+            let sent_at = Instant::now();
             let attempt = timeout_at(self.deadline, call()).await;
             let cause = match attempt.unwrap_or_else(|_| Err(Fault::Unknown("timed out".into()))) {
-                Ok(answer) => return Ok(Answered { answer, in_doubt }),
+                Ok(answer) => {
+                    return Ok(Answered { answer, in_doubt, round_trip: sent_at.elapsed() });
+                }
                 Err(Fault::Fatal(error)) => return Err(error),
                 Err(Fault::Busy(cause)) => cause,
                 Err(Fault::Unknown(cause)) => {
@@ -73,23 +75,28 @@ impl Budget {
                     cause
                 }
             };
-            self.pause(FAULT_PAUSE_MAX_MS, cause).await?;
+            self.pause(FIRST_FAULT_PAUSE, cause).await?;
+            self.setbacks += 1;
         }
     }
 
-    pub(crate) async fn pause_after_race(&mut self) -> Result<(), StoreError> {
-        self.pause(RACE_PAUSE_MAX_MS, "other writes kept coming first".into()).await
+    pub(crate) fn count_lost_race(&mut self) {
+        self.setbacks += 1;
+    }
+
+    /// Waits out a crowd of writers. They need a few round trips each, so that is the unit.
+    pub(crate) async fn give_way(&mut self, round_trip: Duration) -> Result<(), StoreError> {
+        self.pause(round_trip, "other writes kept coming first".into()).await
     }
 
     /// Exponential backoff with full jitter, so that those who failed together part company.
-    async fn pause(&mut self, max_ms: u64, cause: String) -> Result<(), StoreError> {
-        let ceiling_ms = (8 << self.setbacks.min(10)).min(max_ms);
-        let pause = Duration::from_millis(fastrand::u64(..=ceiling_ms));
-        if Instant::now() + pause >= self.deadline {
+    async fn pause(&self, unit: Duration, cause: String) -> Result<(), StoreError> {
+        let left = self.deadline.saturating_duration_since(Instant::now());
+        if left <= unit {
             return Err(StoreError::Unavailable(cause));
         }
-        self.setbacks += 1;
-        sleep(pause).await;
+        let ceiling = (unit * (1 << self.setbacks.min(10))).min(PAUSE_MAX).min(left / 2);
+        sleep(ceiling.mul_f64(fastrand::f64())).await;
         Ok(())
     }
 }
@@ -97,4 +104,5 @@ impl Budget {
 pub(crate) struct Answered<T> {
     pub answer: T,
     pub in_doubt: bool,
+    pub round_trip: Duration,
 }

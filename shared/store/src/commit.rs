@@ -126,6 +126,7 @@ impl Store {
         decide: impl Fn(&mut U, Timestamp) -> Result<Decision<O>, R>,
     ) -> Result<Concluded<U, O, R>, StoreError> {
         let mut before: U = self.load(key, budget).await?;
+        let mut lost_before = false;
         loop {
             let (after, outcome) = match intent.next_step(&before, &decide)? {
                 Step::Conclude(verdict) => return Ok(intent.conclude(verdict, before, None)),
@@ -152,8 +153,16 @@ impl Store {
                     "a write may have landed, and its receipt would be gone".into(),
                 ));
             }
-            budget.pause_after_race().await?;
-            before = current;
+
+            // One rival is the usual case, and the failed write has brought what is needed to go
+            // again at once. In a crowd that would be stale after the pause, and fail for certain.
+            budget.count_lost_race();
+            before = if std::mem::replace(&mut lost_before, true) {
+                budget.give_way(written.round_trip).await?;
+                self.load(key, budget).await?
+            } else {
+                current
+            };
         }
     }
 }
