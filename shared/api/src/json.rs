@@ -54,7 +54,8 @@ fn blame(error: &serde_path_to_error::Error<serde_json::Error>) -> ApiError {
     }
 }
 
-/// A `T` that was written as an object. serde alone would also take its members as an array.
+// A `T` that was written as an object. serde alone would also take its members as an array.
+// This is no doc comment, because that would describe every such member in OpenAPI.
 #[derive(Clone, Copy, Debug, Serialize, schemars::JsonSchema)]
 #[serde(transparent)]
 #[schemars(inline)]

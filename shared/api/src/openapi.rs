@@ -16,7 +16,10 @@ const PROBLEMS: [(&str, &str); 10] = [
     ("404", "The rules have no progression section."),
     ("409", "The Idempotency-Key belongs to another request, or Base-Version is too old."),
     ("413", "The body is too large."),
-    ("422", "The rules refuse this. Nothing was written, and the current state is included."),
+    (
+        "422",
+        "The rules refuse this. Nothing was written, and the current state is included. A run that was finished too quickly has Retry-After.",
+    ),
     ("429", "Too many writes. Wait for Retry-After."),
     ("500", "A fault on the server."),
     ("503", "The outcome is unknown. Wait for Retry-After, then send the same request again."),
@@ -68,6 +71,12 @@ impl Description {
 
     fn add<E: Endpoint>(&mut self) {
         let request = E::json_schema(&mut self.requests);
+        let required = request.get("required").is_some();
+        let body = if required {
+            self.requests.subschema_for::<E>()
+        } else {
+            self.requests.subschema_for::<Option<E>>()
+        };
         let mut responses = json!({ "200": {
             "description": "Done.",
             "headers": { "Idempotent-Replayed": {
@@ -89,8 +98,8 @@ impl Description {
             "security": if E::NEEDS_TOKEN { json!([{ "accessToken": [] }]) } else { json!([]) },
             "parameters": parameters,
             "requestBody": {
-                "required": request.get("required").is_some(),
-                "content": { "application/json": { "schema": self.requests.subschema_for::<E>() } },
+                "required": required,
+                "content": { "application/json": { "schema": body } },
             },
             "responses": responses,
         });
@@ -133,7 +142,10 @@ impl Description {
                         "name": "Base-Version",
                         "in": "header",
                         "description": "The `version` that the client held at its first attempt.",
-                        "schema": { "type": "integer", "minimum": 0, "maximum": wellspring_core::Amount::MAX.get() },
+                        "schema": { "anyOf": [
+                            { "type": "integer", "minimum": 0, "maximum": u64::MAX },
+                            { "const": "" },
+                        ] },
                     },
                 },
             },

@@ -17,6 +17,9 @@ const GENERATIONS_MAX: u8 = 32;
 /// Gets an access token. With none of its members, this makes a new guest.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(extend("not" = { "type": "object", "anyOf": [
+    both("sessionToken", "recoveryCode"), both("sessionToken", "idToken"), both("recoveryCode", "idToken"),
+] }))]
 pub struct SignIn {
     /// From an earlier sign-in.
     #[serde(default, deserialize_with = "json::optional_text")]
@@ -27,6 +30,12 @@ pub struct SignIn {
     /// From the outside issuer that the deployment is set up with.
     #[serde(default, deserialize_with = "json::optional_text")]
     id_token: Option<String>,
+}
+
+/// The schema of a body that has two credentials.
+fn both(first: &str, second: &str) -> serde_json::Value {
+    let given = serde_json::json!({ "type": "string", "minLength": 1 });
+    serde_json::json!({ "required": [first, second], "properties": { first: given, second: given } })
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -15,6 +15,8 @@ const UNNAMED: &str = "Anonymous";
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct SetName {
     /// Up to 24 characters in any script. It is kept as typed, so show it as text, never as markup.
+    /// It cannot be blank, or hold line breaks or control characters.
+    #[schemars(length(min = 1))]
     name: String,
 }
 
