@@ -1,10 +1,12 @@
 //! What a designer is told about a rules file.
 
 use wellspring_core::wells::Rules;
-use wellspring_core::{DEFAULT_RULES, RULES_BYTES_MAX, RulesError};
+use wellspring_core::{DEFAULT_RULES, RULES_BYTES_MAX, RulesError, progression};
 
 fn check(text: &str) -> Result<Rules, RulesError> {
-    Rules::parse(text)
+    let wells = Rules::parse(text)?;
+    progression::Rules::parse(text, &wells)?;
+    Ok(wells)
 }
 
 #[test]
@@ -22,6 +24,18 @@ fn a_mistake_is_reported_with_its_line_and_cause() {
         ("id = \"gold\"", "id = \"wood\"", "`wood` is used twice"),
         ("id = \"gold\"", "id = \"or pur\"", "is not an id"),
         ("# cost_growth_percent = 15", "unlock_after = 1", "never open"),
+        ("gifts = [10, 15, 20, 30, 40, 50, 75]", "gifts = []", "at least one gift"),
+        ("ms_per_tap", "ms_per_tab", "unknown field `ms_per_tab`"),
+        ("heal_divisor = 12", "heal_divisor = 0", "from 1 to"),
+        ("id = \"flint\"", "id = \"pip\"", "`pip` is used twice"),
+        ("from_stage = 0", "from_stage = 1", "starts at stage 0"),
+        ("from_stage = 20", "from_stage = 10", "after the one before"),
+        ("frequency = 0.16", "frequency = 16", "from 0 to 1"),
+        ("frequency = 0.16", "frequency = nan", "from 0 to 1"),
+        ("kind = \"coin\"", "kind = \"hole\"", "unknown variant `hole`"),
+        ("min = 49", "min = 49, max = 49", "no row has"),
+        ("level = \"gold\"", "level = \"platinum\"", "no level has the id"),
+        ("counter = \"merges\"", "counter = \"wells-made\"", "needs a `level`"),
     ];
     for (from, to, cause) in cases {
         let line = DEFAULT_RULES.lines().position(|line| line.contains(from)).unwrap() + 1;

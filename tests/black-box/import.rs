@@ -1,0 +1,174 @@
+//! `wellspring import unity`.
+
+use serde_json::{Value, json};
+use tempfile::NamedTempFile;
+use wellspring_tests::{DAY_MS, Dynamo, Ran, Server, Setup, TestIssuer, edited_rules, tile};
+
+const SAVED_AT: u64 = 1_780_000_000_000;
+
+fn game() -> Value {
+    json!({
+        "timestamp": SAVED_AT,
+        "obstacles": [tile(4, 4)],
+        "wells_level1": [{ "x": 0, "y": 0, "timestamp": SAVED_AT - 500, "wellLevel": 1 }],
+        "wells_level2": [], "wells_level4": null,
+        "wells_level3": [{ "x": 1, "y": 0, "timestamp": SAVED_AT }],
+        "unlockCounters": { "Well_Level1": 4, "Well_Level2": 4, "Well_Level3": 5, "Well_Level4": 1 },
+    })
+}
+
+fn save(player: &str, value: &Value) -> String {
+    let results = json!([{ "key": "SETTINGS", "value": 1 }, { "key": "IDLE_CLICKER_GAME_STATE", "value": value, "writeLock": "a" }]);
+    json!({ "playerId": player, "results": results }).to_string()
+}
+
+fn balance(player: &str, water: i64) -> String {
+    json!({ "playerId": player, "results": [{ "currencyId": "GEM", "balance": 9 }, { "currencyId": "WATER", "balance": water }] }).to_string()
+}
+
+struct Migration {
+    server: Server,
+    dynamo: Dynamo,
+    issuer: TestIssuer,
+}
+
+impl Migration {
+    async fn start() -> Self {
+        let (dynamo, issuer) = (Dynamo::start().await, TestIssuer::start().await);
+        let server = Setup {
+            dynamodb: Some(&dynamo.proxy_url),
+            variables: &issuer.variables(),
+            ..Setup::default()
+        }
+        .start()
+        .await;
+        Self { server, dynamo, issuer }
+    }
+
+    /// The files are written as Windows would write them.
+    async fn import(&self, saves: &[String], balances: &[String], more: &[&str]) -> Ran {
+        let files = [saves, balances].map(|lines| {
+            let file = NamedTempFile::new().unwrap();
+            std::fs::write(&file, format!("\u{feff}{}\r\n\r\n", lines.join("\r\n"))).unwrap();
+            file
+        });
+        let [saves, balances] = files.each_ref().map(|file| file.path().to_str().unwrap());
+        let arguments = [
+            "import",
+            "unity",
+            "--saves",
+            saves,
+            "--balances",
+            balances,
+            "--issuer",
+            self.issuer.name(),
+        ];
+        self.dynamo.operate(&[&arguments, more].concat()).await
+    }
+}
+
+#[tokio::test]
+async fn players_find_their_games_with_all_that_they_are_owed() {
+    let migration = Migration::start().await;
+    let capped = edited_rules(&[("# offline_cap_seconds", "offline_cap_seconds")]);
+    migration.dynamo.operate(&["rules", "publish", capped.path().to_str().unwrap()]).await.ok();
+    let saves = [
+        save("a", &game()),
+        save("b", &game().to_string().into()),
+        json!({ "playerId": "c", "results": [] }).to_string(),
+    ];
+    let balances = [balance("b", 20), balance("a", 10)];
+
+    migration.dynamo.take_calls();
+    let rehearsal = migration.import(&saves, &balances, &["--dry-run"]).await.json();
+    assert_eq!(
+        rehearsal,
+        json!({ "dryRun": true, "imported": 2, "alreadyHere": 0, "withoutGame": 1, "badRecords": 0 })
+    );
+    assert!(migration.dynamo.take_calls().iter().all(|call| call.operation == "GetItem"));
+    assert_eq!(migration.import(&saves, &balances, &[]).await.json()["imported"], 2);
+
+    migration.server.set_clock(SAVED_AT + 1000 * DAY_MS + 500).await;
+    for (subject, water) in [("a", 10), ("b", 20)] {
+        let state =
+            migration.server.player(migration.issuer.vouch_for(subject)).await.state().await;
+        assert_eq!(state["currencyBalance"], water + 4 * 86_400_000 + 1 + 1);
+        for member in ["obstacles", "wells_level3", "unlockCounters"] {
+            assert_eq!(state[member], game()[member]);
+        }
+    }
+}
+
+#[tokio::test]
+async fn no_game_is_overwritten_whether_played_reset_or_deleted() {
+    let migration = Migration::start().await;
+    let subjects = ["played", "reset", "deleted", "imported"];
+    let (saves, balances) =
+        (subjects.map(|id| save(id, &game())), subjects.map(|id| balance(id, 1)));
+    for (subject, route) in
+        subjects.into_iter().zip(["get-updated-state", "reset", "account/delete"])
+    {
+        migration
+            .server
+            .player(migration.issuer.vouch_for(subject))
+            .await
+            .call(route, json!({}))
+            .await
+            .ok();
+    }
+    let first = migration.import(&saves, &balances, &[]).await.json();
+    assert_eq!((&first["imported"], &first["alreadyHere"]), (&json!(1), &json!(3)));
+
+    let table = migration.dynamo.direct("Scan", json!({})).await;
+    assert_eq!(migration.import(&saves, &balances, &[]).await.json()["alreadyHere"], 4);
+    assert_eq!(migration.dynamo.direct("Scan", json!({})).await, table);
+    for subject in &subjects[..3] {
+        assert_eq!(
+            migration.server.player(migration.issuer.vouch_for(subject)).await.holdings().await,
+            (1000, 0)
+        );
+    }
+}
+
+#[tokio::test]
+async fn each_bad_record_is_reported_with_its_cause_and_the_rest_go_in() {
+    let migration = Migration::start().await;
+    let with = |member: &str, value| {
+        let mut game = game();
+        game[member] = value;
+        game
+    };
+    let cases = [
+        (
+            save("between", &with("wells_level2", json!([{ "x": 0.5, "y": 0.5, "timestamp": 1 }]))),
+            "whole number",
+        ),
+        (save("off", &with("obstacles", json!([tile(7, 0)]))), "off the 5 x 5 board"),
+        (save("stacked", &with("obstacles", json!([tile(0, 0)]))), "holds two things"),
+        (save("future", &with("timestamp", json!(99_999_999_999_999_u64))), "in the future"),
+        (save("debtor", &game()), "currencyBalance"),
+        (save("unlisted", &game()), "no balance"),
+        (save("torn", &game()), "two different balances"),
+        (save("sound", &game()), "an earlier line"),
+        ("{\"playerId\":".into(), "one JSON object"),
+    ];
+    let saves: Vec<_> = [save("sound", &game())]
+        .into_iter()
+        .chain(cases.iter().map(|(line, _)| line.clone()))
+        .collect();
+    let mut balances =
+        ["sound", "between", "off", "stacked", "future", "torn"].map(|id| balance(id, 1)).to_vec();
+    balances.extend([balance("debtor", -1), balance("torn", 2)]);
+
+    let ran = migration.import(&saves, &balances, &[]).await;
+    let summary: Value = serde_json::from_str(&ran.stdout).unwrap();
+    assert_eq!(
+        (ran.succeeded, &summary["imported"], &summary["badRecords"]),
+        (false, &json!(1), &json!(cases.len() + 1))
+    );
+    let reports: Vec<Value> =
+        ran.stderr.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    for (line, (_, cause)) in (2..).zip(cases) {
+        assert!(reports.iter().any(|report| report["line"] == line && report["cause"].to_string().contains(cause)), "{cause}: {reports:#?}");
+    }
+}

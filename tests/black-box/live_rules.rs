@@ -1,0 +1,173 @@
+//! Changing the rules under players who are playing.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tempfile::NamedTempFile;
+use wellspring_tests::{Dynamo, Fault, NOON, Ran, Server, Setup, edited_rules, path, wellspring};
+
+const TENFOLD: (&str, &str) = ("per_second = 1\n", "per_second = 10\n");
+const MINUTE_CAP: (&str, &str) = ("# offline_cap_seconds = 28800", "offline_cap_seconds = 60");
+
+async fn publish(dynamo: &Dynamo, rules: &NamedTempFile) -> Ran {
+    dynamo.operate(&["rules", "publish", rules.path().to_str().unwrap()]).await
+}
+
+/// An instance that starts now, and so knows the newest rules.
+async fn new_instance(dynamo: &Dynamo) -> Server {
+    Setup { dynamodb: Some(&dynamo.proxy_url), ..Setup::default() }.start().await
+}
+
+#[tokio::test]
+async fn a_running_server_takes_up_new_rules_by_itself_without_a_read_for_each_action() {
+    let (server, dynamo) = Server::behind_proxy().await;
+    let player = server.guest().await;
+    publish(&dynamo, &edited_rules(&[TENFOLD])).await.ok();
+    dynamo.take_calls();
+    let poll = async {
+        while player.look().await.ok()["rulesRevision"] == 0 {
+            tokio::time::sleep(Duration::from_millis(500)).await;
+        }
+    };
+    tokio::time::timeout(Duration::from_mins(1), poll).await.unwrap();
+    assert_eq!(player.look().await.ok()["rules"]["levels"][0]["perSecond"], 10);
+    assert_eq!(
+        dynamo
+            .take_calls()
+            .iter()
+            .filter(|call| call.request["Key"]["pk"]["S"] == "rules#current")
+            .count(),
+        1
+    );
+}
+
+#[tokio::test]
+async fn time_before_the_first_call_is_paid_on_the_old_terms_and_a_stale_instance_catches_up() {
+    let (_creator, dynamo) = Server::behind_proxy().await;
+    publish(&dynamo, &edited_rules(&[MINUTE_CAP])).await.ok();
+    let stale = new_instance(&dynamo).await;
+    let player = stale.guest_with(100).await;
+    player.place(0).await.ok();
+
+    publish(&dynamo, &edited_rules(&[TENFOLD, ("cost = 100", "cost = 7")])).await.ok();
+    let fresh = new_instance(&dynamo).await;
+    fresh.advance(100_000).await;
+    let first = player.at(&fresh).look().await.ok();
+    assert_eq!(
+        (&first["rulesRevision"], &first["production"]),
+        (&json!(2), &json!({ "since": NOON, "earned": 60, "forfeited": 40 }))
+    );
+
+    stale.advance(200_000).await;
+    let placed = player.place(1).await.ok();
+    assert_eq!(
+        (&placed["rulesRevision"], &placed["state"]["currencyBalance"]),
+        (&json!(2), &json!(60 + 1000 - 7))
+    );
+}
+
+#[tokio::test]
+async fn an_instance_that_cannot_find_out_the_rules_does_not_guess() {
+    let (server, dynamo) = Server::behind_proxy().await;
+    let player = server.guest().await;
+    publish(&dynamo, &edited_rules(&[("starting = 1000", "starting = 5")])).await.ok();
+    dynamo.spoil("GetItem", Fault::Throttle, usize::MAX);
+    let blind = new_instance(&dynamo).await;
+    player.at(&blind).look().await.problem(503, "unavailable");
+
+    dynamo.heal();
+    let mut current = dynamo.item("rules#current").await;
+    let sound =
+        std::mem::replace(&mut current["toml"], json!({ "S": "from_a_later_release = true" }));
+    dynamo.put(&current).await;
+    player.at(&blind).look().await.problem(503, "unavailable");
+
+    current["toml"] = sound;
+    dynamo.put(&current).await;
+    assert_eq!(player.at(&blind).holdings().await, (5, 0));
+}
+
+#[tokio::test]
+async fn rollback_publishes_the_older_rules_as_a_new_revision() {
+    let (_creator, dynamo) = Server::behind_proxy().await;
+    let tenfold = edited_rules(&[TENFOLD]);
+    dynamo.spoil("TransactWriteItems", Fault::LoseReply, 1);
+    let published = publish(&dynamo, &tenfold).await.json();
+    assert!(published["diff"].as_str().unwrap().contains("\n-per_second = 1\n+per_second = 10\n"));
+    assert_eq!(
+        publish(&dynamo, &tenfold).await.json(),
+        json!({ "revision": 1, "published": false })
+    );
+    publish(&dynamo, &edited_rules(&[MINUTE_CAP])).await.ok();
+
+    assert_eq!(dynamo.operate(&["rules", "rollback"]).await.json()["revision"], 3);
+    assert_eq!(
+        dynamo.operate(&["rules", "show"]).await.json()["toml"],
+        std::fs::read_to_string(&tenfold).unwrap()
+    );
+    dynamo.operate(&["rules", "rollback", "9"]).await.fails_with("no revision 9");
+    dynamo.operate(&["rules", "rollback", "0"]).await.ok();
+    let history = dynamo.operate(&["rules", "history"]).await.json();
+    let history: Value = history
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|entry| json!([entry["revision"], entry["note"]]))
+        .collect();
+    assert_eq!(
+        history,
+        json!([[4, "rollback to revision 0"], [3, "rollback to revision 1"], [2, ""], [1, ""]])
+    );
+
+    let unconfirmed = wellspring(&["rules", "rollback", "--endpoint", &dynamo.proxy_url]).await;
+    assert!(unconfirmed.stderr.contains("+per_second = 10"));
+    unconfirmed.fails_with("nothing was changed");
+}
+
+#[tokio::test]
+async fn rules_that_would_strand_a_save_are_refused_while_there_is_one() {
+    let (server, dynamo) = Server::behind_proxy().await;
+    let player = server.guest_with(1000).await;
+    player.place(24).await.ok();
+    let key = format!("game#{}", player.id);
+    let save = dynamo.item(&key).await;
+
+    let silver = "[[levels]]\nid = \"silver\"\nname = \"Silver\"\ncost = 300\nper_second = 3\n# Locked until the player has made this many of the level before. Left out, it is open.\nunlock_after = 4";
+    let swapped = [
+        ("\"bronze\"", "\"was-bronze\""),
+        ("\"wood\"", "\"bronze\""),
+        ("\"was-bronze\"", "\"wood\""),
+    ];
+    for rules in [
+        edited_rules(&[("width = 5", "width = 4")]),
+        edited_rules(&[(silver, "")]),
+        edited_rules(&swapped),
+    ] {
+        publish(&dynamo, &rules).await.fails_with("would strand saved games");
+        let forced =
+            Setup { dynamodb: Some(&dynamo.proxy_url), rules: Some(&rules), ..Setup::default() }
+                .start()
+                .await;
+        player.at(&forced).look().await.problem(500, "save-unusable");
+        player.at(&forced).place(0).await.problem(500, "save-unusable");
+        assert_eq!(dynamo.item(&key).await, save);
+    }
+
+    player.call("reset", json!({})).await.ok();
+    dynamo.operate(&["rules", "publish", &path("infra/rules/deep-springs.toml")]).await.ok();
+    let state = player.at(&*new_instance(&dynamo).await).state().await;
+    assert_eq!((&state["currencyBalance"], &state["wells_level9"]), (&json!(60), &json!([])));
+}
+
+#[tokio::test]
+async fn each_look_restarts_an_offline_cap_and_each_purchase_raises_a_growing_price() {
+    let rules = edited_rules(&[MINUTE_CAP, ("# cost_growth_percent", "cost_growth_percent")]);
+    let server = Setup { rules: Some(&rules), ..Setup::default() }.start().await;
+    let player = server.guest_with(215).await;
+    assert_eq!(player.place(0).await.ok()["prices"], json!([115, 200, 300, 400]));
+    assert_eq!(player.place(1).await.ok()["prices"][0], 133);
+    for (away_ms, balance) in [(50_000, 100), (50_000, 200), (500_000, 320)] {
+        server.advance(away_ms).await;
+        assert_eq!(player.holdings().await, (balance, 2));
+    }
+}

@@ -1,0 +1,151 @@
+//! The SAM template, held against the code.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+use wellspring_api::{functions, headers};
+use wellspring_tests::{Call, Server, Stack, path, template};
+
+const TABLE: &str = "${Table.Arn}${RestoredTableSuffix}";
+
+/// The template allows one value where a list is meant.
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
+fn texts(value: &Value) -> BTreeSet<&str> {
+    list(value).iter().map(|text| text.as_str().unwrap()).collect()
+}
+
+fn routes_in_code() -> BTreeSet<(&'static str, &'static str)> {
+    let routes = |function: &wellspring_api::Function| {
+        let name = function.name;
+        function.routes.iter().map(move |route| (name, route.path))
+    };
+    functions::ALL.iter().flat_map(routes).collect()
+}
+
+#[test]
+fn each_function_has_its_own_routes_and_a_predictable_name() {
+    let template = template::load();
+    let mut routes = BTreeSet::new();
+    for (name, function) in template::functions(&template) {
+        assert_eq!(function["FunctionName"]["!Sub"], format!("${{AWS::StackName}}-{name}"));
+        for (method, path) in template::routes(function) {
+            assert_eq!(method, "POST");
+            routes.insert((name, path));
+        }
+    }
+    assert_eq!(routes, routes_in_code());
+}
+
+#[test]
+fn cargo_lambda_watch_has_the_same_routes() {
+    let manifest: Value =
+        toml::from_str(&std::fs::read_to_string(path("Cargo.toml")).unwrap()).unwrap();
+    let router =
+        manifest["workspace"]["metadata"]["lambda"]["watch"]["router"].as_object().unwrap();
+    assert_eq!(
+        router
+            .iter()
+            .map(|(path, name)| (name.as_str().unwrap(), path.as_str()))
+            .collect::<BTreeSet<_>>(),
+        routes_in_code()
+    );
+}
+
+#[test]
+fn cors_covers_every_header_that_the_api_uses() {
+    let template = template::load();
+    let choice = &template["Resources"]["Api"]["Properties"]["CorsConfiguration"]["!If"];
+    let (accepted, exposed) = (headers::ACCEPTED, headers::EXPOSED);
+    for cors in [&choice[1], &choice[2]] {
+        assert_eq!(
+            texts(&cors["AllowHeaders"]),
+            accepted.iter().map(|name| name.as_str()).collect()
+        );
+        assert_eq!(
+            texts(&cors["ExposeHeaders"]),
+            exposed.iter().map(|name| name.as_str()).chain(["apigw-requestid"]).collect()
+        );
+    }
+}
+
+#[tokio::test]
+async fn the_table_has_the_keys_and_indexes_that_the_code_creates() {
+    let (_server, dynamo) = Server::behind_proxy().await;
+    let created = dynamo
+        .take_calls()
+        .into_iter()
+        .find(|call| call.operation == "CreateTable")
+        .unwrap()
+        .request;
+    let mut declared = template::load()["Resources"]["Table"]["Properties"].take();
+    for index in declared["GlobalSecondaryIndexes"].as_array_mut().unwrap() {
+        index.as_object_mut().unwrap().remove("OnDemandThroughput");
+    }
+    for member in ["AttributeDefinitions", "KeySchema", "GlobalSecondaryIndexes", "BillingMode"] {
+        assert_eq!(declared[member], created[member], "{member}");
+    }
+}
+
+/// What IAM would have to allow for `call`: a function, an action, a resource and a pattern of keys.
+fn permissions_used(call: &Call) -> Vec<Value> {
+    let on_item = |action: &str, item: &Value| {
+        let key = item["pk"]["S"].as_str().unwrap();
+        let pattern = match key.split_once('#').unwrap() {
+            ("rules", _) => key.to_owned(),
+            (kind, _) => format!("{kind}#*"),
+        };
+        json!([call.caller, format!("dynamodb:{action}"), TABLE, pattern])
+    };
+    let request = &call.request;
+    match call.operation.as_str() {
+        "GetItem" => vec![on_item("GetItem", &request["Key"])],
+        "PutItem" => vec![on_item("PutItem", &request["Item"])],
+        "TransactWriteItems" => list(&request["TransactItems"])
+            .iter()
+            .map(|write| on_item("PutItem", &write["Put"]["Item"]))
+            .collect(),
+        "Query" => vec![json!([
+            call.caller,
+            "dynamodb:Query",
+            format!("{TABLE}/index/{}", request["IndexName"].as_str().unwrap()),
+            null
+        ])],
+        other => panic!("{} calls {other}", call.caller),
+    }
+}
+
+/// The stack gives each function only the variables that the template declares, so this also shows
+/// that none is missing, and it knows no values but those that the code reads.
+#[tokio::test]
+async fn each_function_is_granted_exactly_the_calls_that_it_makes() {
+    let stack = Stack::start().await;
+    crate::any_host::play(&stack).await;
+    let player = stack.player(stack.issuer.vouch_for("someone")).await;
+    player.progression("leaderboard", json!({ "board": "distance" })).await.ok();
+    let used: BTreeSet<String> = stack
+        .dynamo
+        .take_calls()
+        .iter()
+        .flat_map(permissions_used)
+        .map(|used| used.to_string())
+        .collect();
+
+    let (template, mut granted) = (template::load(), BTreeSet::new());
+    for (name, function) in template::functions(&template) {
+        for statement in
+            list(&function["Policies"]).iter().flat_map(|policy| list(&policy["Statement"]))
+        {
+            let keys =
+                list(&statement["Condition"]["ForAllValues:StringLike"]["dynamodb:LeadingKeys"]);
+            for resource in list(&statement["Resource"]) {
+                granted.extend(keys.iter().map(|key| {
+                    json!([name, statement["Action"], resource["!Sub"], key]).to_string()
+                }));
+            }
+        }
+    }
+    assert_eq!(granted, used);
+}
