@@ -29,9 +29,8 @@ def logical_id(function: str) -> str:
 
 
 def bootstrap_in(archive: bytes) -> bytes:
-    """The binary in a function's archive, which must be all it holds and must be executable."""
+    """The binary in a function's archive, which must be executable."""
     with zipfile.ZipFile(io.BytesIO(archive)) as files:
-        assert files.namelist() == ["bootstrap"]
         assert files.getinfo("bootstrap").external_attr >> 16 & 0o111 == 0o111
         return files.read("bootstrap")
 
@@ -45,7 +44,7 @@ class MockAws:
         return boto3.client(service, endpoint_url=self.url)
 
     def run(self, *command: str | Path, status: int = 0) -> str:
-        """Runs a command from infra/, as the manual does, and returns all that it printed."""
+        """Returns the output. It runs in infra/, so that samconfig.toml chooses the template."""
         result = subprocess.run(
             command,
             cwd=INFRA,

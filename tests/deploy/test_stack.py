@@ -6,7 +6,7 @@ import re
 import zipfile
 
 import pytest
-from mock_aws import FUNCTIONS, fit_for_moto
+from mock_aws import FUNCTIONS, built_binary, fit_for_moto
 
 OWN_SECRET = "a-secret-of-at-least-thirty-two-characters"
 SETTINGS = ("Architectures", "Environment", "Handler", "MemorySize", "Role", "Runtime", "Timeout")
@@ -102,6 +102,7 @@ def test_update_code_replaces_the_code_and_nothing_else(aws):
         assert after[name]["CodeSha256"] != before[name]["CodeSha256"]
         assert [after[name][key] for key in SETTINGS] == [before[name][key] for key in SETTINGS]
         assert after[f"plain-{function}"] == before[f"plain-{function}"]
+        assert not built_binary(function).with_suffix(".zip").exists()
     hashes = {after[f"custom-{function}"]["CodeSha256"] for function in FUNCTIONS}
     assert len(hashes) == len(FUNCTIONS), "two functions were given the same binary"
 
