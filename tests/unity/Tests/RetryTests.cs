@@ -19,7 +19,8 @@ public static class RetryTests
         var game = await device.Wells.PlaceWellAsync(device.FreeTiles()[0]);
         Equal(900, game.Balance - game.Production.Earned);
         Equal(7, device.Sent.Count);
-        var attempts = device.Sent.Select(sent => (sent.Headers["Idempotency-Key"], sent.Headers["Base-Version"], sent.Body));
+        var attempts = device.Sent
+            .Select(sent => (sent.Headers["Idempotency-Key"], sent.Headers["Base-Version"], sent.Body));
         Equal(1, attempts.Distinct().Count());
 
         double[] limits = [0.5, 1, 2, 4, 8, 15];

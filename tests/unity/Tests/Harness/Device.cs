@@ -67,7 +67,8 @@ public sealed class Device : ITransport, ISessionStore, IClock
     /// <summary>Replaces the game with one that has no obstacles, and wells made now.</summary>
     public async Task<Game> SetGameAsync(long balance, params (int Level, Coord At)[] wells)
     {
-        var state = new JObject { ["timestamp"] = server.Now, ["currencyBalance"] = balance, ["obstacles"] = new JArray() };
+        var state = new JObject { ["timestamp"] = server.Now, ["currencyBalance"] = balance };
+        state["obstacles"] = new JArray();
         foreach (var level in wells.GroupBy(well => well.Level, well => well.At))
         {
             state[$"wells_level{level.Key}"] = new JArray(

@@ -54,6 +54,7 @@ internal sealed class Issuer : IDisposable
         var keys = $$"""
             {"keys":[{"kty":"RSA","kid":"1","n":"{{Base64Url(open.Modulus!)}}","e":"{{Base64Url(open.Exponent!)}}"}]}
             """;
+        var reply = Bytes($"HTTP/1.1 200 OK\r\nContent-Length: {keys.Length}\r\n\r\n{keys}");
         while (true)
         {
             using var caller = await listener.AcceptTcpClientAsync();
@@ -61,7 +62,7 @@ internal sealed class Issuer : IDisposable
             while (!string.IsNullOrEmpty(await request.ReadLineAsync()))
             {
             }
-            await caller.GetStream().WriteAsync(Bytes($"HTTP/1.1 200 OK\r\nContent-Length: {keys.Length}\r\n\r\n{keys}"));
+            await caller.GetStream().WriteAsync(reply);
         }
     }
 }

@@ -75,7 +75,8 @@ namespace Wellspring
         public async Task<Standings> GetLeaderboardAsync(Leaderboard board)
         {
             var body = new JObject { ["board"] = board.ToString().ToLowerInvariant() };
-            return (await queue.RunAsync(() => SendAsync(new Request("progression/leaderboard", body)))).Read<Standings>();
+            var reply = await queue.RunAsync(() => SendAsync(new Request("progression/leaderboard", body)));
+            return reply.Read<Standings>();
         }
 
         private static async Task<PlayerProgress> ProgressOf(Task<JObject> reply) =>

@@ -74,7 +74,7 @@ namespace Wellspring
             return Saturate(balance);
         }
 
-        /// <summary>The price of the next well of a level, or of the one <paramref name="after"/> that many more.</summary>
+        /// <summary>The price of a level's next well, <paramref name="after"/> that many more are made.</summary>
         public long PriceOf(int level, int after = 0)
         {
             var factor = 100 + Rules.Levels[level - 1].CostGrowthPercent;
@@ -94,7 +94,7 @@ namespace Wellspring
 
         public Well? WellAt(Coord coord) => Wells.FirstOrDefault(well => well.Coord == coord);
 
-        /// <summary>The API's <c>state</c> as a type of your own, such as the sample's <c>IdleClickerResult</c>.</summary>
+        /// <summary>The API's <c>state</c> as your own type, such as the sample's <c>IdleClickerResult</c>.</summary>
         public T StateAs<T>() => state.ToObject<T>(new JsonSerializer())!;
 
         private static long Saturate(BigInteger amount) => (long)BigInteger.Min(amount, MaxAmount);

@@ -16,7 +16,7 @@ namespace Wellspring
 
         internal SampleScripts(WellsClient wells) => this.wells = wells;
 
-        /// <summary>Runs a script, and returns the state as a <typeparamref name="T"/>. Reset returns the default.</summary>
+        /// <summary>Runs a script and returns the state, or the default value after a reset.</summary>
         public async Task<T> CallEndpointAsync<T>(string script, IReadOnlyDictionary<string, object>? args = null)
         {
             if (script == Reset)

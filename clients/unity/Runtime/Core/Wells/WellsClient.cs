@@ -33,7 +33,7 @@ namespace Wellspring
             session.PlayerChanged += () => (Current, rules) = (null, null);
         }
 
-        /// <summary>The game as of the latest reply, a refusal's included. Null before one, and after a reset.</summary>
+        /// <summary>The game as of the latest reply, a refusal's included. Null when there is none.</summary>
         public Game? Current { get; private set; }
 
         /// <summary>Gets the game, starting one if there is none.</summary>
@@ -145,7 +145,7 @@ namespace Wellspring
             }
         }
 
-        /// <summary>A command that took effect must not fail for want of new rules. The next reply asks again.</summary>
+        /// <summary>A command that took effect must not fail for want of new rules. The next asks again.</summary>
         private async Task<bool> TryRefreshAsync()
         {
             try
