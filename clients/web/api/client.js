@@ -1,5 +1,5 @@
 import { ServerClock } from "./clock.js";
-import { ApiError, endsSession, isProblem } from "./error.js";
+import { ApiError, isProblem } from "./error.js";
 import { gameFrom } from "./predict.js";
 import { Queue } from "./queue.js";
 import { Session } from "./session.js";
@@ -9,8 +9,6 @@ import { sleep, Transport } from "./transport.js";
 /** @import { Game } from "./predict.js" */
 /** @import { Credential } from "./session.js" */
 /** @import * as Wire from "./types.js" */
-
-const RENEWALS_MAX = 2;
 
 /**
  * A Wellspring player's connection to the API. The first call signs in, as a new guest if the
@@ -28,10 +26,7 @@ export class Client {
   gameChanged = new Signal();
   /** @type {Signal<Wire.Progress>} */
   progressChanged = new Signal();
-  /** @type {Signal<ApiError>} Ask the player what to do, and then call `signIn`. */
-  sessionEnded = new Signal();
 
-  #transport;
   #session;
   #queue = new Queue((commands) => this.#sendCommands(commands));
   /** @type {{game?: number, progress?: number}} The server counts their writes apart. */
@@ -42,9 +37,10 @@ export class Client {
   /** @param {{url: string, storage: Wire.KeyValueStore, timeoutMs?: number}} options */
   constructor({ url, storage, timeoutMs = 15_000 }) {
     this.url = url.replace(/\/+$/, "");
-    this.#transport = new Transport(this.url, timeoutMs);
-    this.#session = new Session(this.#transport, storage, this.storageKey("session"));
-    this.retrying = this.#transport.retrying;
+    const transport = new Transport(this.url, timeoutMs);
+    this.#session = new Session(transport, storage, this.storageKey("session"));
+    this.retrying = transport.retrying;
+    this.sessionEnded = this.#session.ended;
   }
 
   get playerId() {
@@ -91,7 +87,7 @@ export class Client {
   /** Ends the game, and starts the next. */
   reset() {
     return this.#queue.call(async () => {
-      await this.#post("reset", {}, retryHeaders(this.#versions.game));
+      await this.#changeGame("reset", {});
       return this.#fetchState();
     });
   }
@@ -108,12 +104,7 @@ export class Client {
 
   /** The dead session stays in the store, so that no new guest is made until `signIn({})`. */
   async deleteAccount() {
-    try {
-      await this.#call("account/delete");
-    } catch (error) {
-      // This is what a retry is told when the first attempt worked.
-      if (!isProblem(error, "player-deleted")) throw error;
-    }
+    await this.#call("account/delete");
   }
 
   /** @returns {Promise<Wire.ProgressReply>} */
@@ -186,12 +177,12 @@ export class Client {
 
   /** @param {string} route */
   #call(route, body = {}) {
-    return this.#queue.call(async () => (await this.#post(route, body)).body);
+    return this.#queue.call(async () => (await this.#session.post(route, body)).body);
   }
 
   /** @returns {Promise<Wire.UpdatedState>} */
   async #fetchState() {
-    const { body } = await this.#post("get-updated-state", {});
+    const { body } = await this.#session.post("get-updated-state", {});
     this.#ruled = body;
     await this.#adoptGame(body, true);
     return body;
@@ -201,12 +192,19 @@ export class Client {
   async #sendCommands(commands) {
     const [{ type, ...operands }] = commands;
     const [route, request] = commands.length === 1 ? [type, operands] : ["batch", { commands }];
+    const { body, replayed } = await this.#changeGame(route, request);
+    const reply = { applied: 1, ...body };
+    await this.#adoptGame(reply, reply.applied > 0 && !replayed);
+    return reply;
+  }
+
+  /**
+   * @param {string} route
+   * @param {object} request
+   */
+  async #changeGame(route, request) {
     try {
-      const headers = retryHeaders(this.#versions.game);
-      const { body, replayed } = await this.#post(route, request, headers);
-      const reply = { applied: 1, ...body };
-      await this.#adoptGame(reply, reply.applied > 0 && !replayed);
-      return reply;
+      return await this.#session.post(route, request, retryHeaders(this.#versions.game));
     } catch (error) {
       if (error instanceof ApiError && "version" in error.problem) {
         await this.#adoptGame(/** @type {any} */ (error.problem), false);
@@ -248,7 +246,7 @@ export class Client {
    */
   async #postProgress(name, request, headers) {
     try {
-      const { body } = await this.#post(`progression/${name}`, request, headers);
+      const { body } = await this.#session.post(`progression/${name}`, request, headers);
       this.#adoptProgress(body);
       return body;
     } catch (error) {
@@ -265,25 +263,6 @@ export class Client {
     this.clock.sync(progress.timestamp);
     this.progress = progress;
     this.progressChanged.emit(progress);
-  }
-
-  /**
-   * @param {string} route
-   * @param {object} body
-   * @param {Record<string, string>} [headers]
-   */
-  async #post(route, body, headers) {
-    for (let renewals = 0; ; renewals++) {
-      try {
-        const Authorization = `Bearer ${await this.#session.accessToken()}`;
-        return await this.#transport.post(route, body, { ...headers, Authorization });
-      } catch (error) {
-        if (endsSession(error)) this.sessionEnded.emit(error);
-        const renewable = isProblem(error, "token-missing", "token-invalid", "token-expired");
-        if (!renewable || renewals === RENEWALS_MAX) throw error;
-        this.#session.expire();
-      }
-    }
   }
 }
 

@@ -37,16 +37,17 @@ export class Transport {
    */
   async post(route, body, headers = {}) {
     // Made out here so that a bad URL or header throws, and is not taken for a network failure.
-    const request = new Request(`${this.#url}/v1/${route}`, {
+    const url = new URL(`${this.#url}/v1/${route}`);
+    const request = {
       method: "POST",
-      headers: { "Content-Type": "application/json", ...headers },
+      headers: new Headers({ "Content-Type": "application/json", ...headers }),
       body: JSON.stringify(body),
-    });
+    };
     let internalErrors = 0;
     try {
       for (let attempt = 0; ; attempt++) {
         try {
-          return await this.#attempt(request.clone());
+          return await this.#attempt(url, request);
         } catch (error) {
           const answer = error instanceof ApiError ? error : null;
           if (answer && answer.status !== 429 && answer.status < 500) throw answer;
@@ -60,9 +61,12 @@ export class Transport {
     }
   }
 
-  /** @param {Request} request */
-  async #attempt(request) {
-    const response = await fetch(request, { signal: AbortSignal.timeout(this.#timeoutMs) });
+  /**
+   * @param {URL} url
+   * @param {RequestInit} request
+   */
+  async #attempt(url, request) {
+    const response = await fetch(url, { ...request, signal: AbortSignal.timeout(this.#timeoutMs) });
     if (!response.ok) throw await errorFrom(response);
     return { body: await response.json(), replayed: response.headers.has("Idempotent-Replayed") };
   }

@@ -20,12 +20,14 @@ export function draggable(source, { canStart, onStart, onDrop }) {
 
   source.addEventListener("pointermove", (event) => {
     if (event.pointerId !== press?.pointerId) return;
-    const [x, y] = [event.pageX - press.pageX, event.pageY - press.pageY];
-    if (!dragged && Math.hypot(x, y) < SLOP_PX) return;
-    if (!dragged) onStart();
-    dragged = true;
-    source.classList.add("dragging");
-    source.style.setProperty("--dragged-by", `${x}px ${y}px`);
+    if (!dragged) {
+      if (Math.hypot(event.x - press.x, event.y - press.y) < SLOP_PX) return;
+      dragged = true;
+      source.style.setProperty("--size", `${source.offsetWidth}px`);
+      source.classList.add("dragging");
+      onStart();
+    }
+    source.style.setProperty("--pointer", `${event.y}px auto auto ${event.x}px`);
   });
 
   const release = (/** @type {PointerEvent} */ event) => {

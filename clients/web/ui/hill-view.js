@@ -8,7 +8,8 @@ import { animate } from "./dom.js";
 const BLOCK_WIDTH = 100;
 const ROW_HEIGHT = 67;
 const MARGIN = 20;
-const SKY = 170;
+const SKY = 190;
+const VALLEY = 20_000;
 
 const ROWS_BEHIND = 4;
 const ROWS_AHEAD = 18;
@@ -38,7 +39,15 @@ export class HillView {
       characterFigure(character),
     );
     this.#hero = svg("g", { class: "hero" }, figure);
-    this.#camera = svg("g", { class: "camera" }, this.#ground, this.#hero);
+    const y = (rows.length - 1) * ROW_HEIGHT;
+    const valley = svg("rect", {
+      class: "valley",
+      x: -VALLEY / 2,
+      y,
+      width: VALLEY,
+      height: VALLEY,
+    });
+    this.#camera = svg("g", { class: "camera" }, valley, this.#ground, this.#hero);
     const viewBox = `${-MARGIN} ${-SKY} ${rows[0].length * BLOCK_WIDTH + 2 * MARGIN} 1`;
     const frame = { class: "hill-view", viewBox, preserveAspectRatio: "xMidYMin", role: "img" };
     this.element = svg("svg", { ...frame, "aria-label": "The hill" }, this.#camera);

@@ -21,6 +21,7 @@ export function showScreens(screens) {
     const shown = screens.find(({ id }) => location.hash === `#${id}`) ?? screens[0];
     for (const tab of tabs) tab.ariaCurrent = tab.hash === `#${shown.id}` ? "page" : null;
     fill(find("main"), shown.element);
+    scrollTo(0, 0);
     shown.onShow?.();
   };
   dispatchEvent(new HashChangeEvent("hashchange"));

@@ -8,7 +8,7 @@ const SHORTEST_ABSENCE_MS = 60_000;
 export function welcomeBack({ ms, earned, forfeited }) {
   if (ms < SHORTEST_ABSENCE_MS || earned <= 0) return;
   const body = [
-    h("p", {}, `You were away for ${duration(ms)}, and your wells drew`),
+    h("p", {}, `You were away for ${duration(ms)}. Meanwhile, your wells drew:`),
     h("p", { class: "windfall" }, figure("water", earned, "Water")),
     forfeited > 0 &&
       h("p", { class: "quiet" }, `They filled up, and ${number(forfeited)} spilled.`),

@@ -1,0 +1,119 @@
+"""Sessions, recovery, export and deletion."""
+
+import json
+from collections.abc import Callable
+from urllib.error import HTTPError
+
+import pytest
+from player import NETWORK_FAILURE, Player, status_line
+from playwright.sync_api import expect
+
+
+def is_signed_out(player: Player, why: str) -> None:
+    expect(player.page.locator("main")).to_contain_text(why)
+    expect(player.page.get_by_role("heading", name="You are signed out")).to_be_visible()
+
+
+def test_a_rejected_session_is_replaced_only_when_the_player_asks(player: Player) -> None:
+    player.arrange(5)
+    player.page.evaluate("key => localStorage.setItem(key, 'unknown')", player.session_key)
+    player.page.reload()
+    is_signed_out(player, "no longer knows")
+    player.excuse(status_line(401))
+    assert [call.post_data_json for call in player.calls()] == [{"sessionToken": "unknown"}]
+    assert player.session_token == "unknown"
+
+    player.press("Start a new game")
+    player.answer("Start")
+    player.sees_water(1000)
+
+
+def test_a_ban_is_explained_at_the_next_move(player: Player) -> None:
+    player.arrange(1000)
+    player.server.operate("player", "ban", player.account.id)
+    player.tile((0, 0)).click()
+    is_signed_out(player, "banned")
+    player.excuse(status_line(403))
+
+
+def test_two_tabs_that_start_together_share_one_guest(new_player: Callable[..., Player]) -> None:
+    first = new_player()
+    second = new_player(first.page.context)
+    held = second.hold("sign-in")
+    second.page.goto(second.server.url)
+    second.until(lambda: held)
+    first.open().button("Empty").first.click()
+    first.saved()
+    token = first.session_token
+
+    held[0].continue_()
+    expect(second.button("Wood well")).to_have_count(1)
+    assert second.session_token == token
+
+
+def test_a_recovery_code_brings_the_game_to_every_tab_of_another_device(
+    new_player: Callable[..., Player],
+) -> None:
+    old = new_player().arrange(5, {(2, 2): 4})
+    old.go_to("Account")
+    old.press("Make a recovery code")
+    code = old.dialog.locator("code").text_content()
+
+    new = new_player().open()
+    other_tab = new_player(new.page.context).open()
+    guest = new.session_token
+    new.go_to("Account")
+
+    def sign_in(typed: str) -> None:
+        new.page.get_by_label("Recovery code").fill(typed)
+        new.press("Sign in")
+        new.answer("Switch")
+
+    sign_in("   ")
+    expect(new.toast).to_contain_text("cannot be blank")
+    sign_in("not-a-code")
+    new.excuse(status_line(401))
+    assert new.session_token == guest
+
+    sign_in(code.lower())
+    new.sees((2, 2), "Gold well")
+    other_tab.sees((2, 2), "Gold well")
+
+
+def test_an_id_token_that_is_refused_keeps_the_player(player: Player) -> None:
+    token = player.open().session_token
+    problem = player.page.evaluate(
+        """async () => {
+            const { Client } = await import("/api/client.js");
+            const client = new Client({ url: location.origin, storage: localStorage });
+            return client.signIn({ idToken: "a.b.c" }).catch(error => error.name);
+        }"""
+    )
+    player.excuse(status_line(401))
+    assert (problem, player.session_token) == ("id-token-invalid", token)
+
+
+def test_export_downloads_what_the_server_holds(player: Player) -> None:
+    player.freeze_time().arrange(77, {(1, 2): 3}).go_to("Account")
+    with player.page.expect_download() as download:
+        player.press("Download my data")
+    assert json.loads(download.value.path().read_text()) == player.account.call("account/export")
+
+
+def test_deletion_asks_survives_a_lost_reply_and_makes_no_new_guest(player: Player) -> None:
+    account = player.arrange(77).account
+    player.go_to("Account")
+    player.press("Delete my data")
+    player.answer("Cancel")
+    assert account.state()["currencyBalance"] == 77
+
+    player.lose_reply("account/delete")
+    player.press("Delete my data")
+    player.answer("Delete")
+    is_signed_out(player, "have been deleted")
+    with pytest.raises(HTTPError, match="401"):
+        account.state()
+
+    player.page.reload()
+    expect(player.button("Start a new game")).to_be_visible()
+    player.excuse(NETWORK_FAILURE, status_line(401))
