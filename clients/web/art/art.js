@@ -5,8 +5,7 @@
 
 const SPRITES = new URL("sprites.svg", import.meta.url).href;
 
-/** Stepping round the colour wheel by this keeps neighbours apart, however many there are. */
-const GOLDEN_ANGLE = 137.5;
+const GOLDEN_RATIO = 1.618;
 
 const WELL_PARTS = ["basin", "winch", "roof", "gem", "banners", "sparkles"];
 const WELL_TINTS = new Map([
@@ -48,7 +47,7 @@ export function icon(name) {
 
 /** @param {Level} level */
 export function wellPicture({ id, number }) {
-  const tint = WELL_TINTS.get(id) ?? `hsl(${(number * GOLDEN_ANGLE + 70) % 360} 62% 56%)`;
+  const tint = WELL_TINTS.get(id) ?? nthTint(number - 1);
   const parts = WELL_PARTS.slice(0, number).map((part) => sprite(`well-${part}`));
   return picture("well", tinted(tint, parts));
 }
@@ -68,7 +67,16 @@ export function characterPicture(id) {
 function inventLook(id) {
   const seed = [...id].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 3600, 0);
   const looks = [...CHARACTER_LOOKS.values()];
-  return { ...looks[seed % looks.length], tint: `hsl(${(seed * GOLDEN_ANGLE) % 360} 70% 68%)` };
+  return { ...looks[seed % looks.length], tint: nthTint(seed) };
+}
+
+/**
+ * Steps of the golden ratio keep neighbours apart, however many there are. The hues leave out
+ * green, which would be lost on the grass.
+ * @param {number} index
+ */
+function nthTint(index) {
+  return `hsl(${185 + ((index * GOLDEN_RATIO) % 1) * 230} 68% 58%)`;
 }
 
 /**
