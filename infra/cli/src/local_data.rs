@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use dynoxide::Database;
 use tokio::net::TcpListener;
-use wellspring_store::{Patience, Store, connection, random_bytes};
+use wellspring_store::{Https, Patience, Store, connection, random_bytes};
 
 use crate::clock::DevClock;
 
@@ -74,9 +74,5 @@ pub async fn embedded_store(database: Database, patience: Patience) -> Result<St
 }
 
 pub fn emulator_store(endpoint: &str, table: String, patience: Patience) -> Result<Store> {
-    Ok(Store::new(
-        connection::to_emulator(endpoint, connection::client_for(Some(endpoint))?),
-        table,
-        patience,
-    ))
+    Ok(Store::new(connection::to_emulator(endpoint, Https::to_aws()?.into()), table, patience))
 }

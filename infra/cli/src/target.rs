@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use aws_config::{BehaviorVersion, Region};
+use aws_smithy_runtime_api::client::http::SharedHttpClient;
 use wellspring_api::Rulebook;
-use wellspring_store::{Patience, Store, connection};
+use wellspring_store::{Https, Patience, Store};
 
 use crate::clock::DevClock;
 use crate::local_data::{self, LocalData};
@@ -64,7 +65,7 @@ impl Target {
 
     async fn deployed_store(&self) -> Result<Store> {
         let mut loader = aws_config::defaults(BehaviorVersion::latest())
-            .http_client(connection::workstation_client()?);
+            .http_client(SharedHttpClient::from(Https::to_anywhere()?));
         if let Some(profile) = &self.profile {
             loader = loader.profile_name(profile);
         }

@@ -8,7 +8,10 @@ use base64::engine::general_purpose::STANDARD;
 use http::header::HOST;
 use lambda_http::request::{LambdaRequest, RequestContext};
 use lambda_http::tower::ServiceExt;
-use lambda_http::{Adapter, Error, LambdaEvent, Request, RequestExt, lambda_runtime, service_fn};
+use lambda_http::{
+    Adapter, Body, BoxFuture, Error, IntoResponse, LambdaEvent, Request, RequestExt, Response,
+    lambda_runtime, service_fn,
+};
 use wellspring_store::connection::{self, variable};
 use wellspring_store::{Patience, Store};
 
@@ -26,7 +29,7 @@ pub async fn run(function: &Function) -> ExitCode {
     match serve(function).await {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("{} cannot run: {error}", function.name);
+            eprintln!("{} has stopped: {error}", function.name);
             ExitCode::FAILURE
         }
     }
@@ -40,9 +43,18 @@ async fn serve(function: &Function) -> Result<(), Error> {
     let handler = service_fn(|request: Request| async move {
         let handled = app.handle(function.routes, &request, request_id(&request)).await;
         handled.log.print();
-        Ok::<_, Infallible>(handled.response)
+        Ok::<_, Infallible>(Text(handled.response))
     });
     lambda_runtime::run(Adapter::from(handler).map_request(defuse)).await
+}
+
+/// A reply that is known to be UTF-8. A plain `Response` would link tables for every other charset.
+struct Text(Response<String>);
+
+impl IntoResponse for Text {
+    fn into_response(self) -> BoxFuture<'static, Response<Body>> {
+        Box::pin(std::future::ready(self.0.map(Body::Text)))
+    }
 }
 
 fn app_from_environment() -> Result<App, Error> {

@@ -26,10 +26,8 @@ pub struct Store {
 impl Store {
     /// Takes the SDK's settings from [`connection`](crate::connection), or from anywhere else.
     pub fn new(config: Builder, table: impl Into<String>, patience: Patience) -> Self {
-        let timeouts = TimeoutConfig::builder()
-            .connect_timeout(patience.attempt)
-            .read_timeout(patience.attempt)
-            .operation_attempt_timeout(patience.attempt);
+        // This one timeout covers connecting, sending and reading.
+        let timeouts = TimeoutConfig::builder().operation_attempt_timeout(patience.attempt);
         let config = config
             .behavior_version(BehaviorVersion::latest())
             .timeout_config(timeouts.build())

@@ -4,9 +4,6 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::time::Duration;
 
-use aws_smithy_http_client::Connector;
-use aws_smithy_http_client::tls::Provider;
-use aws_smithy_http_client::tls::rustls_provider::CryptoMode;
 use aws_smithy_runtime_api::client::http::HttpConnector;
 use aws_smithy_runtime_api::client::orchestrator::HttpRequest;
 use http::Uri;
@@ -17,6 +14,7 @@ use serde::Deserialize;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout_at};
 use wellspring_core::Timestamp;
+use wellspring_store::Https;
 
 use super::SettingsError;
 use crate::ApiError;
@@ -83,11 +81,8 @@ impl KeySet {
         }
     }
 
-    /// Uses the HTTP client that the SDK links anyway, but with the system's root certificates.
     async fn fetch(&self) -> Result<BTreeMap<String, DecodingKey>, Box<dyn Error + Send + Sync>> {
-        let connector =
-            Connector::builder().tls_provider(Provider::Rustls(CryptoMode::Ring)).build();
-        let response = connector.call(HttpRequest::get(&self.url)?).await?;
+        let response = Https::to_anywhere()?.call(HttpRequest::get(&self.url)?).await?;
         if !response.status().is_success() {
             return Err(format!("status {}", response.status()).into());
         }
