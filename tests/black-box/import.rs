@@ -10,7 +10,7 @@ fn game() -> Value {
     json!({
         "timestamp": SAVED_AT,
         "obstacles": [tile(4, 4)],
-        "wells_level1": [{ "x": 0, "y": 0, "timestamp": SAVED_AT - 500, "wellLevel": 1 }],
+        "wells_level1": [{ "x": 0.0, "y": 0.0, "timestamp": SAVED_AT - 500, "wellLevel": 1 }],
         "wells_level2": [], "wells_level4": null,
         "wells_level3": [{ "x": 1, "y": 0, "timestamp": SAVED_AT }],
         "unlockCounters": { "Well_Level1": 4, "Well_Level2": 4, "Well_Level3": 5, "Well_Level4": 1 },
@@ -77,15 +77,26 @@ async fn players_find_their_games_with_all_that_they_are_owed() {
         save("b", &game().to_string().into()),
         json!({ "playerId": "c", "results": [] }).to_string(),
     ];
-    let balances = [balance("b", 20), balance("a", 10)];
+    let balances = [balance("b", 20), balance("a", 10), balance("c", 1), balance("d", 1)];
 
     migration.dynamo.take_calls();
     let rehearsal = migration.import(&saves, &balances, &["--dry-run"]).await.json();
     assert_eq!(
         rehearsal,
-        json!({ "dryRun": true, "imported": 2, "alreadyHere": 0, "withoutGame": 1, "badRecords": 0 })
+        json!({
+            "target": "table wellspring", "dryRun": true, "imported": 2, "alreadyHere": 0,
+            "withoutGame": 1, "balancesWithoutSave": 1, "badRecords": 0,
+        })
     );
     assert!(migration.dynamo.take_calls().iter().all(|call| call.operation == "GetItem"));
+    migration.import(&saves, &balances, &["--key", "WRONG"]).await.fails_with("no line has a game");
+    // Coins granted beforehand are no game, and must not keep one out.
+    let early = migration.server.player(migration.issuer.vouch_for("a")).await;
+    migration
+        .dynamo
+        .operate(&["player", "grant", &early.id, "--coins", "5", "--id", "1"])
+        .await
+        .ok();
     assert_eq!(migration.import(&saves, &balances, &[]).await.json()["imported"], 2);
 
     migration.server.set_clock(SAVED_AT + 1000 * DAY_MS + 500).await;
@@ -146,18 +157,22 @@ async fn each_bad_record_is_reported_with_its_cause_and_the_rest_go_in() {
         (save("off", &with("obstacles", json!([tile(7, 0)]))), "off the 5 x 5 board"),
         (save("stacked", &with("obstacles", json!([tile(0, 0)]))), "holds two things"),
         (save("future", &with("timestamp", json!(99_999_999_999_999_u64))), "in the future"),
+        (save("seconds", &json!({ "timestamp": SAVED_AT / 1000, "obstacles": [] })), "before 2020"),
+        (save("twice", &game()), "two different games"),
+        (save("twice", &with("obstacles", json!([]))), "two different games"),
         (save("debtor", &game()), "currencyBalance"),
         (save("unlisted", &game()), "no balance"),
         (save("torn", &game()), "two different balances"),
         (save("sound", &game()), "an earlier line"),
-        ("{\"playerId\":".into(), "one JSON object"),
+        ("{\"playerId\":".into(), "one object on each line"),
     ];
     let saves: Vec<_> = [save("sound", &game())]
         .into_iter()
         .chain(cases.iter().map(|(line, _)| line.clone()))
         .collect();
-    let mut balances =
-        ["sound", "between", "off", "stacked", "future", "torn"].map(|id| balance(id, 1)).to_vec();
+    let mut balances = ["sound", "between", "off", "stacked", "future", "seconds", "twice", "torn"]
+        .map(|id| balance(id, 1))
+        .to_vec();
     balances.extend([balance("debtor", -1), balance("torn", 2)]);
 
     let ran = migration.import(&saves, &balances, &[]).await;

@@ -143,7 +143,9 @@ async fn rules_that_would_strand_a_save_are_refused_while_there_is_one() {
         edited_rules(&[(silver, "")]),
         edited_rules(&swapped),
     ] {
-        publish(&dynamo, &rules).await.fails_with("would strand saved games");
+        let refused = publish(&dynamo, &rules).await;
+        assert!(refused.stderr.contains(&player.id));
+        refused.fails_with("would strand saved games");
         let forced =
             Setup { dynamodb: Some(&dynamo.proxy_url), rules: Some(&rules), ..Setup::default() }
                 .start()

@@ -6,6 +6,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anyhow::{Result, bail};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use serde_json::json;
 use wellspring_core::{RulesError, Timestamp};
@@ -51,6 +52,13 @@ impl Console {
             eprintln!("error: {error:#}");
         }
     }
+}
+
+/// Drawn only on a terminal, and cleared when it is dropped.
+pub fn progress_bar(label: impl Display, length: u64) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")?;
+    let bar = ProgressBar::new(length).with_style(style).with_message(label.to_string());
+    Ok(bar.with_finish(ProgressFinish::AndClear))
 }
 
 pub fn date(time: Timestamp) -> impl Display {

@@ -34,7 +34,7 @@ pub enum Command {
     Ban(Who),
     /// Lift a ban.
     Unban(Who),
-    /// Print everything that is stored about a player, as JSON.
+    /// Print a player's account, game and progress in full, as JSON.
     Export(Who),
     /// Delete a player's data for good.
     Delete(Who),

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use aws_config::{BehaviorVersion, Region};
 use aws_smithy_runtime_api::client::http::SharedHttpClient;
+use dynoxide::Database;
 use wellspring_api::Rulebook;
 use wellspring_store::{Https, Patience, Store};
 
@@ -51,13 +52,26 @@ impl Target {
             }
             _ => Box::pin(self.deployed_store()).await?,
         };
+        let reached = store.current_revision(&mut store.budget()).await;
+        reached.with_context(|| {
+            format!("cannot read the {self}: check its name, region and endpoint")
+        })?;
+        Ok(Connected { store, clock: DevClock::default() })
+    }
+
+    /// For a dry run, which must not so much as create a folder.
+    pub async fn connect_to_rehearse(&self) -> Result<Connected> {
+        if !self.is_missing() {
+            return self.connect().await;
+        }
+        let store = local_data::embedded_store(Database::memory()?, Patience::OPERATOR).await?;
         Ok(Connected { store, clock: DevClock::default() })
     }
 
     /// For commands that only make sense on a game that exists. A mistyped folder is not created.
     pub async fn connect_to_existing(&self) -> Result<Connected> {
         ensure!(
-            !self.is_local() || self.data.is_dir(),
+            !self.is_missing(),
             "there is no {self}: give --data, or --table for a deployed game"
         );
         self.connect().await
@@ -81,6 +95,10 @@ impl Target {
             "no AWS region is set: give --region, or set one in the profile"
         );
         Ok(Store::new((&config).into(), self.table_name(), Patience::OPERATOR))
+    }
+
+    fn is_missing(&self) -> bool {
+        self.is_local() && !self.data.is_dir()
     }
 
     fn is_local(&self) -> bool {

@@ -111,7 +111,8 @@ pub fn whole<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i64, D::Error
         }
     }
 
-    deserializer.deserialize_i64(Whole)
+    // Asked for an integer, the buffer behind a flattened member would refuse 2.0 by itself.
+    deserializer.deserialize_any(Whole)
 }
 
 /// Reads optional text. Unity's JsonUtility cannot leave a member out, and sends `""`.

@@ -103,6 +103,11 @@ impl Header {
         self.written_at
     }
 
+    /// Whether any write was aimed at this item. A ban or a grant raises its version in passing.
+    pub fn has_receipts(&self) -> bool {
+        !self.receipts.is_empty()
+    }
+
     pub(crate) fn receipt_for(&self, request: RequestId) -> Option<&Receipt> {
         self.receipts.iter().find(|receipt| receipt.request.key == request.key)
     }

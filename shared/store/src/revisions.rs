@@ -7,7 +7,8 @@ use wellspring_core::wells::Save;
 use crate::commit::Written;
 use crate::packed::timestamp;
 use crate::row::Row;
-use crate::{Budget, Document, Item, Store, StoreError};
+use crate::schema::PARTITION_KEY;
+use crate::{Budget, Document, Item, PlayerId, Store, StoreError};
 
 const CURRENT_KEY: &str = "rules#current";
 
@@ -57,8 +58,9 @@ impl Store {
         }
     }
 
-    /// Whether any player has a game that new rules could strand. The scan ends at the first.
-    pub async fn holds_a_game(&self) -> Result<bool, StoreError> {
+    /// Some of the players who have a game that new rules could strand, or none if nobody has.
+    /// The scan ends at the first page that holds one.
+    pub async fn some_players_with_games(&self) -> Result<Vec<PlayerId>, StoreError> {
         let mut start = None;
         loop {
             let scan = self
@@ -70,16 +72,17 @@ impl Store {
                 .expression_attribute_values(":kind", AttributeValue::S(format!("{}#", Save::KIND)))
                 .set_exclusive_start_key(start);
             let page = self.budget().persist(|| async { Ok(scan.clone().send().await?) }).await?;
-            // What cannot be read may be a game.
-            let is_game = |item| {
-                Item::<Save>::from_row(&Row(item)).map_or(true, |item| item.document.game.is_some())
+            let owner = |row: Row| {
+                // What cannot be read may be a game.
+                let is_empty =
+                    Item::<Save>::from_row(&row).is_ok_and(|item| item.document.game.is_none());
+                row.text(PARTITION_KEY).ok().filter(|_| !is_empty)?.split_once('#')?.1.parse().ok()
             };
-            if page.items.into_iter().flatten().any(is_game) {
-                return Ok(true);
-            }
+            let players: Vec<PlayerId> =
+                page.items.into_iter().flatten().map(Row).filter_map(owner).collect();
             start = page.last_evaluated_key;
-            if start.is_none() {
-                return Ok(false);
+            if start.is_none() || !players.is_empty() {
+                return Ok(players);
             }
         }
     }

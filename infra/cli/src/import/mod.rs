@@ -1,25 +1,24 @@
 //! `wellspring import`: storing other backends' games where their players will find them.
 
-mod balances;
+mod export;
+mod join;
 mod unity;
 
-use std::fs::File;
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::fmt;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use futures_util::{StreamExt, stream};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
-use serde_json::json;
 use wellspring_core::wells::{Game, Save};
-use wellspring_store::{Actor, Decision, Intent, Item, PlayerId, Unit, Verdict};
+use wellspring_store::{Actor, Decision, Intent, Item, PlayerId, Status, Unit, Verdict};
 
-use self::balances::Balances;
+use self::export::Export;
+use self::join::Join;
 use crate::console::Console;
 use crate::target::{Connected, Target};
 
-/// About a thousand writes a second from a nearby machine, well inside what a new table takes.
+/// Enough to hide the round trips, and few enough to leave the table to its players.
 const WRITES_IN_FLIGHT: usize = 16;
 
 #[derive(clap::Subcommand)]
@@ -56,12 +55,15 @@ pub struct Options {
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Summary {
+    target: String,
     dry_run: bool,
     imported: u64,
     /// Players who have, or once had, a game here.
     already_here: u64,
     /// Players with no game in Cloud Save.
     without_game: u64,
+    /// Players who are only in the balances file.
+    balances_without_save: u64,
     bad_records: u64,
 }
 
@@ -75,32 +77,91 @@ enum Fate {
 impl Command {
     pub async fn run(self, console: Console) -> Result<()> {
         let Self::Unity(options) = self;
-        let (saves, exported_balances) =
-            (Export::open(&options.saves, console)?, Export::open(&options.balances, console)?);
-        let table = options.target.connect().await?;
-        let rules = table.rules().await?;
-        let mut summary = Summary { dry_run: options.dry_run, ..Summary::default() };
+        let mut summary = Summary {
+            target: options.target.to_string(),
+            dry_run: options.dry_run,
+            ..Summary::default()
+        };
+        let join = options.index(&mut summary, console)?;
+        options.import(&join, &mut summary, console).await?;
 
-        let balances = Balances::new()?;
-        for line in exported_balances.lines() {
+        console.report(&summary, &summary)?;
+        ensure!(summary.bad_records == 0, "the bad records listed above were left out");
+        ensure!(
+            summary.imported + summary.already_here > 0,
+            "no line has a game under the key {}",
+            options.key
+        );
+        Ok(())
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verb = if self.dry_run { "Would import" } else { "Imported" };
+        writeln!(out, "{verb} into the {}: {}", self.target, self.imported)?;
+        writeln!(out, "Already here: {}", self.already_here)?;
+        writeln!(out, "With no game: {}", self.without_game)?;
+        writeln!(out, "Balances without a save: {}", self.balances_without_save)?;
+        writeln!(out, "Bad records: {}", self.bad_records)
+    }
+}
+
+impl Options {
+    /// Reads both files through before anything is written, since a later line can contradict an
+    /// earlier one and a game that has gone in is never replaced.
+    fn index(&self, summary: &mut Summary, console: Console) -> Result<Join> {
+        let join = Join::new()?;
+        let balances = Export::open(&self.balances, console)?;
+        for line in balances.lines() {
             let (number, bytes) = line?;
-            if let Err(cause) = unity::add_balance(&bytes, &options.currency, &balances) {
-                exported_balances.reject(number, &cause);
+            let added =
+                unity::read_balance(&bytes, &self.currency).and_then(|(player, balance)| {
+                    let added =
+                        balance.map_or(Ok(()), |balance| join.add_balance(&player, balance));
+                    added.with_context(|| format!("player {player:?}"))
+                });
+            if let Err(cause) = added {
+                balances.reject(number, &cause);
                 summary.bad_records += 1;
             }
         }
+        drop(balances);
+        for line in Export::open(&self.saves, console)?.lines() {
+            // A line that cannot be read is reported on the second pass.
+            if let Ok((player, save)) = unity::read_save(&line?.1, &self.key) {
+                join.add_save(&player, &save)?;
+            }
+        }
+        summary.balances_without_save = join.balances_without_save()?;
+        Ok(join)
+    }
 
+    async fn import(&self, join: &Join, summary: &mut Summary, console: Console) -> Result<()> {
+        let table = if self.dry_run {
+            self.target.connect_to_rehearse().await?
+        } else {
+            self.target.connect().await?
+        };
+        let rules = table.rules().await?;
+        let read = |line: &[u8]| -> Result<Option<(String, Game)>> {
+            let (player, save) = unity::read_save(line, &self.key)?;
+            if save.is_null() {
+                return Ok(None);
+            }
+            let game = join.take_balance(&player).and_then(|balance| {
+                unity::to_game(save, balance, rules.wells(), table.clock.now())
+            });
+            let game = game.with_context(|| format!("player {player:?}"))?;
+            Ok(Some((player, game)))
+        };
+
+        let saves = Export::open(&self.saves, console)?;
         let import = async |line: Result<(usize, Vec<u8>)>| {
             let (number, bytes) = line?;
-            match unity::read_game(
-                &bytes,
-                &options.key,
-                &balances,
-                rules.wells(),
-                table.clock.now(),
-            ) {
+            match read(&bytes) {
                 Ok(Some((subject, game))) => {
-                    options.store(&table, &subject, &game, rules.revision()).await
+                    self.store(&table, &subject, &game, rules.revision()).await
                 }
                 Ok(None) => Ok(Fate::WithoutGame),
                 Err(cause) => {
@@ -118,20 +179,9 @@ impl Command {
                 Fate::Bad => &mut summary.bad_records,
             } += 1;
         }
-        saves.progress.finish_and_clear();
-
-        let Summary { imported, already_here, without_game, bad_records, .. } = summary;
-        let verb = if options.dry_run { "Would import" } else { "Imported" };
-        let text = format!(
-            "{verb}: {imported}. Already here: {already_here}. With no game: {without_game}. Bad records: {bad_records}."
-        );
-        console.report(&summary, text)?;
-        ensure!(bad_records == 0, "the bad records listed above were left out");
         Ok(())
     }
-}
 
-impl Options {
     async fn store(
         &self,
         table: &Connected,
@@ -144,8 +194,8 @@ impl Options {
             ..Intent::once(Actor::Operator, table.clock.now())
         };
         let create = |item: &mut Item<Save>, _| {
-            // Reset and deletion both leave the item behind, so its version tells of them too.
-            if item.header().version() > 0 {
+            // A game leaves receipts even once it has been reset.
+            if item.header().has_receipts() || item.header().status() == Status::Deleted {
                 return Err(());
             }
             item.document.game = Some(game.clone());
@@ -159,46 +209,5 @@ impl Options {
         } else {
             Fate::AlreadyHere
         })
-    }
-}
-
-/// A file of JSON lines, read one line at a time behind a progress bar.
-struct Export<'a> {
-    path: &'a Path,
-    file: File,
-    progress: ProgressBar,
-    console: Console,
-}
-
-impl<'a> Export<'a> {
-    fn open(path: &'a Path, console: Console) -> Result<Self> {
-        let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
-        let progress = ProgressBar::new(file.metadata()?.len())
-            .with_style(ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")?)
-            .with_message(path.display().to_string())
-            .with_finish(ProgressFinish::AndClear);
-        Ok(Self { path, file, progress, console })
-    }
-
-    /// The lines that are not blank, with their numbers.
-    fn lines(&self) -> impl Iterator<Item = Result<(usize, Vec<u8>)>> {
-        let lines = (1..).zip(BufReader::new(self.progress.wrap_read(&self.file)).split(b'\n'));
-        lines.filter(|(_, line)| !line.as_ref().is_ok_and(|line| line.trim_ascii().is_empty())).map(
-            |(number, line)| {
-                Ok((number, line.with_context(|| format!("cannot read {}", self.path.display()))?))
-            },
-        )
-    }
-
-    /// Reported at once rather than collected, so that memory stays flat however many there are.
-    fn reject(&self, line: usize, cause: &anyhow::Error) {
-        let (file, cause) = (self.path.display().to_string(), format!("{cause:#}"));
-        self.progress.suspend(|| {
-            if self.console.json {
-                eprintln!("{}", json!({ "file": file, "line": line, "cause": cause }));
-            } else {
-                eprintln!("{file}: line {line}: {cause}");
-            }
-        });
     }
 }

@@ -2,16 +2,17 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
-use wellspring_api::json;
 use wellspring_api::wire::GivenState;
+use wellspring_api::{ApiError, json};
 use wellspring_core::Timestamp;
 use wellspring_core::wells::{Game, Rules, Snapshot};
 
-use super::balances::Balances;
-
 /// A game stands still until its timestamp, so one far ahead of our clock would look broken.
 const FUTURE_MS_MAX: u64 = 3_600_000;
+/// Cloud Save is younger. An earlier time is in the wrong unit, and would pay for decades.
+const START_OF_2020_MS: u64 = 1_577_836_800_000;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -34,53 +35,48 @@ struct Balance {
     balance: i64,
 }
 
-pub fn add_balance(line: &[u8], currency: &str, balances: &Balances) -> Result<()> {
+/// A player's id, and their balance of `currency` if they have one.
+pub fn read_balance(line: &[u8], currency: &str) -> Result<(String, Option<i64>)> {
     let Line::<Balance> { player_id, results } = parse(line)?;
-    let mut water = results.iter().filter(|entry| entry.currency_id == currency);
-    water
-        .try_for_each(|entry| balances.add(&player_id, entry.balance))
-        .with_context(|| format!("player {player_id:?}"))
+    let entry = results.iter().find(|entry| entry.currency_id == currency);
+    Ok((player_id, entry.map(|entry| entry.balance)))
 }
 
-/// The player's id and game. `None` if they have no item under `key`.
-pub fn read_game(
-    line: &[u8],
-    key: &str,
-    balances: &Balances,
-    rules: &Rules,
-    now: Timestamp,
-) -> Result<Option<(String, Game)>> {
+/// A player's id, and what they have saved under `key`: null if nothing.
+pub fn read_save(line: &[u8], key: &str) -> Result<(String, Value)> {
     let Line::<SavedItem> { player_id, results } = parse(line)?;
-    let Some(item) = results.into_iter().find(|item| item.key == key && !item.value.is_null())
-    else {
-        return Ok(None);
-    };
-    let game = balances.take(&player_id).and_then(|balance| join(item.value, balance, rules, now));
-    let game = game.with_context(|| format!("player {player_id:?}"))?;
-    Ok(Some((player_id, game)))
+    let item = results.into_iter().find(|item| item.key == key);
+    Ok((player_id, item.map_or(Value::Null, |item| item.value)))
 }
 
-fn parse<T: serde::de::DeserializeOwned>(line: &[u8]) -> Result<Line<T>> {
-    let line: Line<T> = json::parse(line).context("expected one JSON object on the line")?;
-    ensure!(!line.player_id.is_empty(), "`playerId` is empty");
-    Ok(line)
-}
-
-fn join(value: Value, balance: i64, rules: &Rules, now: Timestamp) -> Result<Game> {
+pub fn to_game(save: Value, balance: i64, rules: &Rules, now: Timestamp) -> Result<Game> {
     // Some versions of Unity's SDK save an object as a string of JSON.
-    let value = match value {
+    let save = match save {
         Value::String(text) => serde_json::from_str(&text).context("the saved text is not JSON")?,
-        value => value,
+        save => save,
     };
-    let Value::Object(mut state) = value else {
+    let Value::Object(mut state) = save else {
         bail!("the saved value is not an object");
     };
     state.insert("currencyBalance".into(), balance.into());
     let game = json::parse::<GivenState>(&serde_json::to_vec(&state)?)?.to_game(rules)?;
+    let saved_at = game.snapshot().settled_at;
+    ensure!(saved_at <= now.plus_ms(FUTURE_MS_MAX), "its timestamp is in the future");
     ensure!(
-        game.snapshot().settled_at <= now.plus_ms(FUTURE_MS_MAX),
-        "its timestamp is in the future"
+        saved_at.ms() >= START_OF_2020_MS,
+        "its timestamp is before 2020, so it is not in milliseconds"
     );
     // Unity had no offline cap, so all that is owed at the first call is paid.
     Ok(Game::restore(Snapshot { offline_cap_seconds: None, ..game.snapshot().clone() })?)
+}
+
+fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<Line<T>> {
+    let line: Line<T> = match json::parse(line) {
+        Err(ApiError::NotJson(cause)) => {
+            bail!("the file must be UTF-8 JSON with one object on each line: {cause}")
+        }
+        parsed => parsed?,
+    };
+    ensure!(!line.player_id.is_empty(), "`playerId` is empty");
+    Ok(line)
 }

@@ -94,8 +94,8 @@ impl Command {
 
 /// Reads a rules file and checks all of it.
 pub fn read(file: &Path) -> Result<Rulebook> {
-    let text = std::fs::read_to_string(file)
-        .with_context(|| format!("cannot read {} as UTF-8 text", file.display()))?;
+    let text =
+        std::fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
     Rulebook::checked(text).with_context(|| file.display().to_string())
 }
 

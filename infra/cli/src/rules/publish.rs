@@ -1,11 +1,12 @@
 //! Numbered revisions of the rules. History only grows: going back is a new revision too.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde_json::json;
 use similar::TextDiff;
 use wellspring_api::Rulebook;
 use wellspring_core::DEFAULT_RULES;
+use wellspring_core::wells::Stranded;
 use wellspring_store::Revision;
 
 use crate::console::{Console, date};
@@ -85,17 +86,16 @@ async fn replace(
         return console
             .report(&json!({ "revision": current.revision(), "published": false }), text);
     }
-    if let Err(stranded) = next.wells().check_successor_of(current.wells())
-        && table.store.holds_a_game().await?
-    {
-        bail!("these rules would strand saved games, so they were not published: {stranded}");
-    }
+    let stranding = next.wells().check_successor_of(current.wells()).err();
+    refuse_to_strand(stranding.as_ref(), table).await?;
     if !console.json {
         eprint!("{diff}");
     }
     let number = current.revision().checked_add(1).context("there are no revision numbers left")?;
     console.confirm(format_args!("Publish revision {number} to the {target}?"))?;
 
+    // Someone may have started a game while the question was waiting.
+    refuse_to_strand(stranding.as_ref(), table).await?;
     let revision =
         Revision { number, published_at: table.clock.now(), note, text: next.text().to_owned() };
     let published = table.store.publish(&revision, &mut table.store.budget()).await?;
@@ -103,8 +103,25 @@ async fn replace(
         published,
         "someone else has just published revision {number}; run this again to see what it changes now"
     );
-    let text = format!("Published revision {number}. Players will be under it within a minute.");
+    let advice = match stranding {
+        Some(_) => "Keep players out for a minute: a game started sooner may have to be reset.",
+        None => "Players will be under it within a minute.",
+    };
+    let text = format!("Published revision {number} to the {target}. {advice}");
     console.report(&json!({ "revision": number, "published": true, "diff": diff }), text)
+}
+
+async fn refuse_to_strand(stranding: Option<&Stranded>, table: &Connected) -> Result<()> {
+    let Some(why) = stranding else { return Ok(()) };
+    let players = table.store.some_players_with_games().await?;
+    let examples: Vec<_> = players.iter().take(5).map(ToString::to_string).collect();
+    ensure!(
+        examples.is_empty(),
+        "these rules would strand saved games, so they were not published: {why}. Among the players \
+         with a game: {}. If they are only tests, `wellspring player delete` removes them",
+        examples.join(", ")
+    );
+    Ok(())
 }
 
 /// Saving a file on another system changes its line ends, and that is no change of rules.

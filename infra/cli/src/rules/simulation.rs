@@ -5,6 +5,8 @@ use serde::Serialize;
 use wellspring_core::wells::{Command, Game, Rules, Tile};
 use wellspring_core::{Amount, Timestamp};
 
+use crate::console;
+
 const MINUTE_MS: u64 = 60_000;
 const HOUR_MS: u64 = 60 * MINUTE_MS;
 pub const DAY_MS: u64 = 24 * HOUR_MS;
@@ -74,6 +76,8 @@ pub struct Playthrough {
 }
 
 pub fn play(rules: &Rules, habit: Habit, days: u64) -> Result<Playthrough> {
+    // Each move visits every well, so a board of thousands of tiles is long work.
+    let progress = console::progress_bar(habit.name, days * DAY_MS)?;
     let levels = rules.levels().len();
     let mut player =
         Player { rules, habit, game: Game::new(rules, Timestamp::EPOCH, 0), income: 0 };
@@ -91,6 +95,7 @@ pub fn play(rules: &Rules, habit: Habit, days: u64) -> Result<Playthrough> {
 
     let mut now = 0;
     while now < days * DAY_MS {
+        progress.set_position(now);
         player.game.settle(rules, Timestamp::EPOCH.plus_ms(now))?;
         let Some((command, price)) = player.next_move() else {
             story.end(&player, now);

@@ -45,7 +45,7 @@ impl Endpoint for CreateRecoveryCode {
     }
 }
 
-/// Gets everything that is stored about this player.
+/// Gets this player's account, game and progress, in full.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Export {}
 

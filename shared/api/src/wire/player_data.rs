@@ -1,4 +1,4 @@
-//! Everything that is stored about a player, for an export.
+//! A player's three items, for an export.
 
 use std::collections::BTreeMap;
 

@@ -49,7 +49,7 @@ pub enum InvalidGame {
 pub enum Stranded {
     #[error("a {0} board leaves saved tiles outside it")]
     BoardTooSmall(Board),
-    #[error("saves hold `{id}` as level {number}, and these rules remove or move it")]
+    #[error("`{id}` was level {number}, and these rules remove or move it")]
     LevelDisplaced { id: Id, number: usize },
 }
 
