@@ -129,6 +129,9 @@ Globals:
     Timeout: 10
     LoggingConfig:
       LogGroup: !Ref FunctionLogs
+      # Lambda's own start and report lines would outweigh a request's line, and be billed.
+      LogFormat: JSON
+      SystemLogLevel: WARN
     Environment:
       Variables:
         TABLE_NAME: !Sub ${Table}${RestoredTableSuffix}
