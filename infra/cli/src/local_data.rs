@@ -68,11 +68,12 @@ pub async fn offer(database: Database, address: SocketAddr) -> Result<String> {
 /// Reaches `database` through the real SDK over loopback, so that there is only one store.
 pub async fn embedded_store(database: Database, patience: Patience) -> Result<Store> {
     let endpoint = offer(database, (Ipv4Addr::LOCALHOST, 0).into()).await?;
-    let store = emulator_store(&endpoint, table_name(), patience)?;
+    let store = Store::new(emulator(&endpoint)?, table_name(), patience);
     store.create_table().await.context("cannot create the table")?;
     Ok(store)
 }
 
-pub fn emulator_store(endpoint: &str, table: String, patience: Patience) -> Result<Store> {
-    Ok(Store::new(connection::to_emulator(endpoint, Https::to_aws()?.into()), table, patience))
+/// Settings that send `endpoint` only dummy credentials.
+pub fn emulator(endpoint: &str) -> Result<aws_sdk_dynamodb::config::Builder> {
+    Ok(connection::to_emulator(endpoint, Https::to_aws()?.into()))
 }

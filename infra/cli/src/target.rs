@@ -46,12 +46,14 @@ impl Target {
             let store = local_data::embedded_store(data.database()?, Patience::OPERATOR).await?;
             return Ok(Connected { store, clock: data.clock()? });
         }
-        let store = match &self.endpoint {
-            Some(url) if url.starts_with("http://") => {
-                local_data::emulator_store(url, self.table_name(), Patience::OPERATOR)?
-            }
-            _ => Box::pin(self.deployed_store()).await?,
+        let mut config = match &self.endpoint {
+            Some(url) if url.starts_with("http://") => local_data::emulator(url)?,
+            _ => Box::pin(self.aws_settings()).await?,
         };
+        if let Some(region) = self.region() {
+            config = config.region(region);
+        }
+        let store = Store::new(config, self.table_name(), Patience::OPERATOR);
         let reached = store.current_revision(&mut store.budget()).await;
         reached.with_context(|| {
             format!("cannot read the {self}: check its name, region and endpoint")
@@ -77,14 +79,14 @@ impl Target {
         self.connect().await
     }
 
-    async fn deployed_store(&self) -> Result<Store> {
+    async fn aws_settings(&self) -> Result<aws_sdk_dynamodb::config::Builder> {
         let mut loader = aws_config::defaults(BehaviorVersion::latest())
             .http_client(SharedHttpClient::from(Https::to_anywhere()?));
         if let Some(profile) = &self.profile {
             loader = loader.profile_name(profile);
         }
-        if let Some(region) = &self.region {
-            loader = loader.region(Region::new(region.clone()));
+        if let Some(region) = self.region() {
+            loader = loader.region(region);
         }
         if let Some(endpoint) = &self.endpoint {
             loader = loader.endpoint_url(endpoint);
@@ -94,7 +96,11 @@ impl Target {
             config.region().is_some(),
             "no AWS region is set: give --region, or set one in the profile"
         );
-        Ok(Store::new((&config).into(), self.table_name(), Patience::OPERATOR))
+        Ok((&config).into())
+    }
+
+    fn region(&self) -> Option<Region> {
+        self.region.clone().map(Region::new)
     }
 
     fn is_missing(&self) -> bool {

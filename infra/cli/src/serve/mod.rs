@@ -87,8 +87,11 @@ impl Options {
     /// The store, and the URL at which its database is offered to others.
     async fn open_store(&self, data: Option<&LocalData>) -> Result<(Store, Option<String>)> {
         if let Some(endpoint) = &self.dynamodb_endpoint {
-            let store =
-                local_data::emulator_store(endpoint, local_data::table_name(), Patience::PLAYER)?;
+            let store = Store::new(
+                local_data::emulator(endpoint)?,
+                local_data::table_name(),
+                Patience::PLAYER,
+            );
             store
                 .create_table()
                 .await
