@@ -283,6 +283,9 @@ Resources:
         Play:
           Type: HttpApi
           Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/play}
+        Catalogue:
+          Type: HttpApi
+          Properties: {ApiId: !Ref Api, Method: POST, Path: /v1/catalogue}
 
   PlaceWellFunction:
     Type: AWS::Serverless::Function

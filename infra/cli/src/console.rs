@@ -31,6 +31,11 @@ impl Console {
         print(&inert(&text))
     }
 
+    /// The result of a command that has no `--json`.
+    pub fn say(text: impl Display) -> Result<()> {
+        print(&inert(&text.to_string()))
+    }
+
     /// For the text of a file, which has to be exact when it is being saved.
     pub fn report_file(self, data: &impl Serialize, text: &str) -> Result<()> {
         if self.json || io::stdout().is_terminal() { self.report(data, text) } else { print(text) }

@@ -16,6 +16,7 @@ pub const DEFAULT_FOLDER: &str = ".wellspring";
 const SAVES: &str = "saves.sqlite";
 const SERVED_RULES: &str = "served-rules.toml";
 
+#[derive(Clone)]
 pub struct LocalData(PathBuf);
 
 impl LocalData {

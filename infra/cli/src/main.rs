@@ -3,11 +3,16 @@
 mod clock;
 mod console;
 mod embedded;
+mod example;
+mod files;
+mod images;
 mod import;
 mod local_data;
+mod new;
 mod player;
 mod rules;
 mod serve;
+mod site;
 mod target;
 
 use std::process::ExitCode;
@@ -28,10 +33,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Start a game of your own, from one of the examples.
+    New(new::Options),
     /// Serve the game on this machine, with no AWS account, credentials or Docker.
     Serve(serve::Options),
     /// Write, check, simulate and publish rules.
     Rules(Tool<rules::Command>),
+    /// Write the browser game to a folder, for a static host or itch.io.
+    Site(site::Options),
     /// Look after one player.
     Player(Tool<player::Command>),
     /// Bring players in from another backend.
@@ -50,6 +59,8 @@ struct Tool<C: Subcommand> {
 async fn main() -> ExitCode {
     let cli = Cli::parse();
     let (result, console) = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+        Command::New(options) => (new::run(&options), Console::default()),
+        Command::Site(options) => (site::run(&options), Console::default()),
         Command::Serve(options) => (serve::run(options).await, Console::default()),
         Command::Rules(Tool { command, console }) => {
             (Box::pin(command.run(console)).await, console)

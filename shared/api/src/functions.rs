@@ -1,15 +1,16 @@
 //! Which function serves which routes. The SAM template says the same, and a test compares them.
 
-use crate::handlers::{account, play, progression, reset, sign_in, wells};
+use crate::handlers::{account, amounts, catalogue, play, progression, reset, sign_in, wells};
 use crate::{Function, Route};
 
-/// This one also serves batches and `/v1/play`, because every client has just warmed it.
+/// This one also serves batches, `/v1/play` and the catalogue, so that a client warms one function.
 pub const GET_UPDATED_STATE: Function = Function {
     name: "get-updated-state",
     routes: &[
         Route::of_game::<wells::GetUpdatedState>(),
         Route::of_game::<wells::Batch>(),
         Route::of_game::<play::Play>(),
+        Route::of_game::<catalogue::GetCatalogue>(),
     ],
 };
 
@@ -52,6 +53,9 @@ pub const PROGRESSION: Function = Function {
 
 pub const ALL: [Function; 7] =
     [GET_UPDATED_STATE, PLACE_WELL, MOVE_WELL, MERGE_WELLS, RESET, ACCOUNT, PROGRESSION];
+
+/// For a developer's own machine, and in no function: it lets a player set their own amounts.
+pub const SET_AMOUNTS: Route = Route::of_game::<amounts::SetAmounts>();
 
 /// Every route, for a host that serves them all.
 pub fn all_routes() -> Vec<Route> {

@@ -4,7 +4,7 @@ use schemars::SchemaGenerator;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
-use crate::handlers::{account, play, progression, reset, sign_in, wells};
+use crate::handlers::{account, catalogue, play, progression, reset, sign_in, wells};
 use crate::headers::KEY_CHARACTERS_MAX;
 use crate::problem::Problem;
 use crate::route::Handler;
@@ -30,6 +30,7 @@ pub fn document() -> Value {
     let mut api = Description::new();
     api.add::<sign_in::SignIn>();
     api.add::<play::Play>();
+    api.add::<catalogue::GetCatalogue>();
     api.add::<wells::GetUpdatedState>();
     api.add::<wells::PlaceWell>();
     api.add::<wells::MoveWell>();

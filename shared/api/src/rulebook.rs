@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use data_encoding::HEXLOWER;
+use ring::digest::{SHA256, digest};
 use wellspring_core::{DEFAULT_RULES, GameRules, RulesError, progression, wells};
 use wellspring_store::{Budget, Revision, Store, StoreError};
 
@@ -84,6 +86,11 @@ impl Rulebook {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// A short name for this text. Unlike the revision, it changes with a file that is only served.
+    pub fn tag(&self) -> String {
+        HEXLOWER.encode(&digest(&SHA256, self.text.as_bytes()).as_ref()[..8])
     }
 
     /// For a file with no `[[levels]]`, these have no level.

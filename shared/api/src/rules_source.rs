@@ -19,7 +19,7 @@ const CHECK_PATIENCE: Duration = Duration::from_secs(1);
 pub struct RulesSource(Source);
 
 enum Source {
-    Fixed(Arc<Rulebook>),
+    Supplied(Box<dyn Fn() -> Arc<Rulebook> + Send + Sync>),
     Published { needs: Needs, interval: Duration, known: Mutex<Option<Known>> },
 }
 
@@ -33,7 +33,13 @@ struct Known {
 impl RulesSource {
     /// These rules, whatever the table holds.
     pub fn fixed(rulebook: Rulebook) -> Self {
-        Self(Source::Fixed(Arc::new(rulebook)))
+        let rulebook = Arc::new(rulebook);
+        Self::supplied(move || rulebook.clone())
+    }
+
+    /// The rules that `supply` gives at each request, whatever the table holds.
+    pub fn supplied(supply: impl Fn() -> Arc<Rulebook> + Send + Sync + 'static) -> Self {
+        Self(Source::Supplied(Box::new(supply)))
     }
 
     /// The newest revision in the table that can be read, or the built-in rules if it has none.
@@ -49,7 +55,12 @@ impl RulesSource {
     /// Finds out the rules ahead of the first request, which also opens the connection to DynamoDB.
     /// After a failure, requests go on trying.
     pub async fn warm_up(&self, store: &Store) -> Result<(), ApiError> {
-        self.at_least(0, store, &mut Budget::new(CHECK_PATIENCE)).await.map(drop)
+        self.current(store).await.map(drop)
+    }
+
+    /// The rules that a request would be under now.
+    pub async fn current(&self, store: &Store) -> Result<Arc<Rulebook>, ApiError> {
+        self.at_least(0, store, &mut Budget::new(CHECK_PATIENCE)).await
     }
 
     pub(crate) fn published_for(needs: Needs) -> Self {
@@ -72,7 +83,7 @@ impl RulesSource {
         budget: &mut Budget,
     ) -> Result<Arc<Rulebook>, ApiError> {
         let (needs, interval, mut known) = match &self.0 {
-            Source::Fixed(rulebook) => return Ok(rulebook.clone()),
+            Source::Supplied(supply) => return Ok(supply()),
             Source::Published { needs, interval, known } => (*needs, *interval, known.lock().await),
         };
         if let Some(known) = known.as_mut().filter(|known| known.has_reached(revision)) {

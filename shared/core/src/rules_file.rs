@@ -89,6 +89,10 @@ impl Source<'_> {
         Ok((T::deserialize(toml::Deserializer::from(document)).map_err(blame)?, has_engine_keys))
     }
 
+    pub fn has_section(self, section: &str) -> bool {
+        DeTable::parse(self.0).is_ok_and(|document| document.get_ref().contains_key(section))
+    }
+
     pub fn has_a_game_and_no_wells(self) -> bool {
         DeTable::parse(self.0).is_ok_and(|document| {
             let has = |section| document.get_ref().contains_key(section);

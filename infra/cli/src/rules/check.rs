@@ -13,11 +13,19 @@ use crate::console::Console;
 
 /// Reads all of a rules file.
 pub fn read(file: &Path) -> Result<Rulebook> {
-    let text =
-        std::fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
+    parse(file, &read_text(file)?)
+}
+
+pub fn read_text(file: &Path) -> Result<String> {
+    std::fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))
+}
+
+/// `file` is only for naming in an error.
+pub fn parse(file: &Path, text: &str) -> Result<Rulebook> {
     // A rulebook's errors know only their line, and the engine's own know their exact place.
-    GameRules::parse(&text).map_err(|problem| Diagnostic::error(problem, file, &text))?;
-    Ok(Rulebook::checked(text.clone()).map_err(|error| Diagnostic::on_line(error, file, &text))?)
+    GameRules::parse(text).map_err(|problem| Diagnostic::error(problem, file, text))?;
+    Ok(Rulebook::checked(text.to_owned())
+        .map_err(|error| Diagnostic::on_line(error, file, text))?)
 }
 
 /// Also checks the limits that bind new rules, and prints any warnings.

@@ -15,7 +15,7 @@ use anyhow::{Context, Result};
 use serde_json::json;
 use wellspring_core::DEFAULT_RULES;
 
-pub use self::check::read;
+pub use self::check::{parse, read, read_text};
 pub use self::diagnostic::Diagnostic;
 use crate::console::Console;
 use crate::target::Target;

@@ -2,20 +2,29 @@
 
 mod dev;
 mod router;
+mod served_rules;
+mod server;
 
 use std::net::{IpAddr, Ipv4Addr};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use anyhow::{Context, Result};
+use data_encoding::HEXLOWER;
 use dynoxide::Database;
+use ring::digest::{SHA256, digest};
 use tokio::net::TcpListener;
 use wellspring_api::auth::{Issuer, Tokens};
-use wellspring_api::{App, RulesSource};
+use wellspring_api::{App, Rulebook, RulesSource};
 use wellspring_store::{Patience, Store, connection};
 
+use self::served_rules::ServedRules;
+use self::server::Server;
 use crate::clock::{DevClock, Setting};
 use crate::console::Console;
+use crate::example::Example;
+use crate::images::Images;
 use crate::local_data::{self, LocalData};
 use crate::{console, embedded, rules};
 
@@ -24,15 +33,18 @@ pub struct Options {
     /// The port, on 127.0.0.1. With 0, any free one is taken.
     #[arg(long, value_name = "N", default_value_t = 8080)]
     port: u16,
-    /// Where saves and the generated signing secret live.
-    #[arg(long, value_name = "DIR", default_value = local_data::DEFAULT_FOLDER)]
-    data: PathBuf,
+    /// Where saves and the generated signing secret live [default: .wellspring]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
     /// Keep nothing on disk.
     #[arg(long, conflicts_with = "data")]
     memory: bool,
-    /// Play this rules file, instead of the published or built-in rules.
+    /// Play this rules file, instead of the published or built-in rules, and follow it as it is edited.
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
+    /// Play one of the examples. Its saves go to .wellspring/NAME unless you give --data.
+    #[arg(long, value_name = "NAME", conflicts_with = "rules")]
+    example: Option<Example>,
     /// Also offer the embedded DynamoDB on this port, for `cargo lambda watch` and `sam local`.
     #[arg(long, value_name = "N")]
     dynamodb_port: Option<u16>,
@@ -45,13 +57,13 @@ pub struct Options {
 }
 
 pub async fn run(options: Options) -> Result<()> {
-    let fixed_rules = options.rules.as_deref().map(rules::read).transpose()?;
+    let own_rules = options.own_rules()?;
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, options.port)).await;
     let listener = listener.with_context(|| {
         format!("cannot listen on port {} (choose another with --port)", options.port)
     })?;
 
-    let data = (!options.memory).then(|| LocalData::create(&options.data)).transpose()?;
+    let data = (!options.memory).then(|| LocalData::create(&options.folder())).transpose()?;
     let secret = match (connection::variable("TOKEN_SECRET"), &data) {
         (Some(secret), _) => secret,
         (None, Some(data)) => data.secret()?,
@@ -60,11 +72,10 @@ pub async fn run(options: Options) -> Result<()> {
     let (tokens, issuer) = (Tokens::new(&secret)?, Issuer::from_environment()?);
     let clock = Arc::new(data.as_ref().map_or_else(|| Ok(DevClock::default()), LocalData::clock)?);
     let (store, dynamodb_url) = Box::pin(options.open_store(data.as_ref())).await?;
-    let served = data.as_ref().zip(fixed_rules.as_ref());
-    let _announced =
-        served.map(|(data, rules)| data.announce_served_rules(rules.text())).transpose()?;
-    let rules = match fixed_rules {
-        Some(rules) => RulesSource::fixed(rules),
+    let serve = |rules| ServedRules::start(rules, options.rules.clone(), data.clone());
+    let served = own_rules.map(serve).transpose()?;
+    let rules = match served.clone() {
+        Some(served) => RulesSource::supplied(move || served.rules()),
         // Another emulator is for seeing what the functions would do, reads and all.
         None if options.dynamodb_endpoint.is_some() => RulesSource::published(),
         None => RulesSource::published_at_once(),
@@ -90,11 +101,43 @@ pub async fn run(options: Options) -> Result<()> {
     }
     let app_clock = clock.clone();
     let app = App { store, tokens, rules, clock: Box::new(move || app_clock.now()), issuer };
+    let (id, images) = (options.id(&secret), options.images());
+    let server = Server { id, app, clock, served, images, requests: AtomicU64::default() };
     // Every acknowledged action is on disk already, so stopping needs no ceremony.
-    Ok(axum::serve(listener, router::new(app, clock)).await?)
+    Ok(axum::serve(listener, router::new(server)).await?)
 }
 
 impl Options {
+    /// The rules to play in place of those that are published.
+    fn own_rules(&self) -> Result<Option<Rulebook>> {
+        match self.example {
+            Some(example) => Ok(Some(Rulebook::checked(example.rules()?)?)),
+            None => self.rules.as_deref().map(rules::read).transpose(),
+        }
+    }
+
+    fn images(&self) -> Option<Images> {
+        self.example.map(Images::Of).or(self.rules.as_deref().map(Images::beside))
+    }
+
+    /// Each example has its own, so that trying one does not disturb a game of another.
+    fn folder(&self) -> PathBuf {
+        let default = Path::new(local_data::DEFAULT_FOLDER);
+        match (&self.data, self.example) {
+            (Some(folder), _) => folder.clone(),
+            (None, Some(example)) => default.join(example.to_string()),
+            (None, None) => default.to_owned(),
+        }
+    }
+
+    /// It follows from the secret, unless the players end with this process.
+    fn id(&self, secret: &str) -> String {
+        let forgets_players = self.memory && self.dynamodb_endpoint.is_none();
+        let source =
+            if forgets_players { local_data::new_secret() } else { format!("id:{secret}") };
+        HEXLOWER.encode(&digest(&SHA256, source.as_bytes()).as_ref()[..8])
+    }
+
     /// The store, and the URL at which its database is offered to others.
     async fn open_store(&self, data: Option<&LocalData>) -> Result<(Store, Option<String>)> {
         if let Some(endpoint) = &self.dynamodb_endpoint {

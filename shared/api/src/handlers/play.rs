@@ -129,12 +129,13 @@ impl Handler for Play {
             Some(shown) => shown,
             None => revisit(call, &turn, |game| self.show(game, false)).await?,
         };
-        let catalogue = self.catalogue_tag.map(|tag| Catalogue::unless_tagged(&tag, &turn.rules));
+        let outdated_tag = self.catalogue_tag.filter(|tag| *tag != turn.rules.tag());
+        let catalogue = outdated_tag.map(|_| Catalogue::of(&turn.rules)).transpose()?;
         Ok(PlayReply {
             state: PlayState::new(game, turn.decided_version, turn.rules.revision()),
             applied: played.applied,
             refusal: played.refusal.map(|refusal| Problem::from(&Error::Deal(refusal))),
-            extras: Extras { catalogue: catalogue.transpose()?.flatten(), ..extras },
+            extras: Extras { catalogue, ..extras },
         })
     }
 }

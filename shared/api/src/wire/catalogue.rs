@@ -1,27 +1,40 @@
 //! The names and the `data` of a rules file, which change only when the file does.
 
-use data_encoding::HEXLOWER;
-use ring::digest::{SHA256, digest};
 use schemars::JsonSchema;
 use serde::Serialize;
 use wellspring_core::engine::{Chain, Data, Label};
+use wellspring_core::progression;
 
 use crate::{ApiError, Rulebook};
 
 /// Each list is in the order of the rules file.
 #[derive(Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Catalogue {
     /// Send this as `catalogueTag`. Unlike the revision, it changes with a file that is only served.
     tag: String,
     #[serde(flatten)]
     game: Description,
+    /// Whether the rules have only the sample's sections, so that the wells' routes show all of the game.
+    sample_only: bool,
+    /// Whether the routes under `/v1/progression` are on.
+    progression: bool,
     resources: Vec<Listing>,
     /// A resource that has a price is here too.
-    actions: Vec<Listing>,
+    actions: Vec<ActionListing>,
     timers: Vec<Listing>,
     loot: Vec<Listing>,
     events: Vec<Listing>,
     chains: Vec<ChainListing>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+struct ActionListing {
+    #[serde(flatten)]
+    listing: Listing,
+    /// True if it starts the game again, which a player should be asked about first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    restarts: Option<bool>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -52,27 +65,32 @@ struct Description {
 }
 
 impl Catalogue {
-    /// The catalogue of `rules`, or `None` if `known` is its tag.
-    pub fn unless_tagged(known: &str, rules: &Rulebook) -> Result<Option<Self>, ApiError> {
-        let tag = HEXLOWER.encode(&digest(&SHA256, rules.text().as_bytes()).as_ref()[..8]);
-        let rules = rules.game()?.engine();
+    pub fn of(rulebook: &Rulebook) -> Result<Self, ApiError> {
+        let game = rulebook.game()?;
+        let rules = game.engine();
         let listing = |label: &Label| Listing { id: label.id.clone(), description: label.into() };
         let list = |labels: Vec<&Label>| labels.into_iter().map(listing).collect();
+        let action = |label: &Label| ActionListing {
+            listing: listing(label),
+            restarts: rules.restarts(&label.id).then_some(true),
+        };
         let chain = |chain: &Chain| ChainListing {
             listing: listing(&chain.label),
             levels: chain.levels(),
             names: chain.names.clone(),
         };
-        Ok((tag != known).then(|| Self {
-            tag,
+        Ok(Self {
+            tag: rulebook.tag(),
             game: rules.game().into(),
+            sample_only: game.is_sample_only(),
+            progression: progression::Rules::are_in(rulebook.text()),
             resources: list(rules.resources()),
-            actions: list(rules.actions()),
+            actions: rules.actions().into_iter().map(action).collect(),
             timers: list(rules.timers()),
             loot: list(rules.loot()),
             events: list(rules.events()),
             chains: rules.chains().into_iter().map(chain).collect(),
-        }))
+        })
     }
 }
 

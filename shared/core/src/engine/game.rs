@@ -107,6 +107,12 @@ impl<'r> Game<'r> {
         Ok(effect)
     }
 
+    /// Makes the amount of the resource `id` exactly `amount`. A rise counts as earned.
+    pub fn set_amount(&mut self, id: &str, amount: Number) -> Result<Effect, Refusal> {
+        let set = |state: &mut State<'r>| state.once(&|state| state.set_amount(id, amount));
+        self.change(&set).inspect(|_| self.carry_on())
+    }
+
     /// Starts again with only what is permanent.
     pub fn reset(&mut self) -> Effect {
         let mut effect = Effect::default();

@@ -109,6 +109,17 @@ impl<'r> State<'r> {
         Ok(())
     }
 
+    pub fn set_amount(&mut self, id: &str, amount: Number) -> Result<(), Refusal> {
+        let resource = self.rules.ids.get(id).and_then(|&thing| self.rules.resource(thing));
+        let resource = resource.ok_or(Refusal::UnknownId)?;
+        if amount.is_negative() || (resource.is_whole && !amount.is_whole()) {
+            return Err(Refusal::NotAllowed);
+        }
+        let kept = self.sheet.get(resource.amount).min(amount);
+        self.sheet.set(resource.amount, kept);
+        self.grant(id, amount - kept)
+    }
+
     /// Gives how much of `offered` there was room for.
     pub fn gain(&mut self, index: usize, offered: Number, terms: Terms) -> Number {
         let resource = &self.rules.resources[index];

@@ -143,6 +143,23 @@ impl Game<'_> {
         })
     }
 
+    /// How far each rate would rise or fall if `action` were done, whether or not the player can pay.
+    /// Loot is not rolled. This shares the limit on work with commands.
+    pub fn rate_changes(&mut self, action: &str, times: Times) -> Result<Amounts, Refusal> {
+        let rules = self.state.rules;
+        let action = rules.action(action).ok_or(Refusal::UnknownId)?;
+        self.metered(|state| {
+            let (checkpoint, before) = (state.checkpoint(), state.rates());
+            state.repeat(action, times, Purpose::Quote)?;
+            let after = state.rates();
+            state.undo(checkpoint);
+            let changes = after.into_iter().zip(before).map(|(after, before)| after - before);
+            let mut changed = Amounts::new();
+            rules.tally(&mut changed, (0..).map(Thing::Resource).zip(changes));
+            Ok(changed)
+        })
+    }
+
     /// By the id of each loot table. One that reads its piece has an entry such as `drop:urn_2`
     /// for each piece, on the board or for sale, whose deals can roll it, as that is when full.
     pub fn odds(&mut self) -> BTreeMap<String, Vec<Odds>> {
@@ -193,11 +210,20 @@ impl<'r> State<'r> {
         odds.collect()
     }
 
+    /// What `rate` gives, for each resource.
+    fn rates(&mut self) -> Vec<Number> {
+        let rates = self.rules.resources.iter().map(|resource| resource.rate);
+        rates
+            .map(|rate| rate.and_then(|rate| self.sheet.value(rate).ok()).unwrap_or_default())
+            .collect()
+    }
+
     fn resources(&mut self, stretch: &Stretch) -> BTreeMap<String, Resource> {
         let growth: BTreeMap<_, _> =
             stretch.growth.iter().map(|(index, gain)| (*index, gain)).collect();
         let drops = Some(stretch.drops.per_second);
         let drops = drops.filter(|rate| !rate.is_zero() && !stretch.drops.is_forfeited);
+        let rates = self.rates();
         let resources = self.rules.resources.iter().enumerate().filter_map(|(index, resource)| {
             let view = Resource {
                 amount: self.sheet.get(resource.amount),
@@ -205,10 +231,7 @@ impl<'r> State<'r> {
                     Some(gain) => gain.coefficients()[1..].to_vec(),
                     None => drops.filter(|_| index == LADDER).into_iter().collect(),
                 },
-                rate: resource
-                    .rate
-                    .and_then(|rate| self.sheet.value(rate).ok())
-                    .unwrap_or_default(),
+                rate: rates[index],
                 cap: resource.cap.as_ref().map(|cap| self.amount_or_zero(cap)),
             };
             (view != Resource::default()).then(|| (resource.label.id.clone(), view))

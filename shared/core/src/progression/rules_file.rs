@@ -27,6 +27,11 @@ impl Rules {
         section.map(|section| section.check(source, wells)).transpose()
     }
 
+    /// Whether a rules file has progression, for a function that carries no code to read it.
+    pub fn are_in(text: &str) -> bool {
+        Source(text).has_section("progression")
+    }
+
     /// Checks that a rules file asks for no more work than a request has time for.
     ///
     /// This is apart from [`parse`](Self::parse) because a limit may be newer than rules that were

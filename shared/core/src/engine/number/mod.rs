@@ -95,7 +95,7 @@ impl Number {
     }
 
     /// `None` for a divisor of zero.
-    pub(crate) fn checked_div(self, divisor: Self) -> Option<Self> {
+    pub fn checked_div(self, divisor: Self) -> Option<Self> {
         // One digit more than is kept decides the rounding.
         let shift = DIGITS + 1;
         let quotient = shifted(self.digits, shift).checked_div(divisor.digits.into())?;
@@ -132,7 +132,7 @@ impl Number {
     }
 
     /// Rounds down, unless this is like the whole number above and nearer to it.
-    pub(crate) fn floor(self) -> Self {
+    pub fn floor(self) -> Self {
         let truncated = self.truncated();
         if truncated == self {
             return self;

@@ -241,6 +241,11 @@ impl Rules {
         labels.into_iter().filter_map(chain).collect()
     }
 
+    /// Whether `action` starts the game again.
+    pub fn restarts(&self, action: &str) -> bool {
+        self.action(action).is_some_and(|action| action.restart.is_some())
+    }
+
     /// Whether it matters when the player last called.
     pub(super) fn watches_calls(&self) -> bool {
         self.offline_cap.is_some() || self.away.is_some()

@@ -1,0 +1,17 @@
+//! Writing the files that a command makes.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+/// Writes each file at its path within `folder`, making whatever folders that takes.
+pub fn write_all(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<()> {
+    files.iter().try_for_each(|(path, bytes)| write(&folder.join(path), bytes))
+}
+
+pub fn write(file: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    let written =
+        file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(file, bytes));
+    written.with_context(|| format!("cannot write {}", file.display()))
+}

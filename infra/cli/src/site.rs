@@ -1,0 +1,99 @@
+//! `wellspring site`: the browser game as a folder of files, pointed at one API.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use axum::http::Uri;
+use serde_json::{Value, json};
+use wellspring_core::engine::Rules;
+use wellspring_web::Site;
+
+use crate::console::Console;
+use crate::example::RULES_FILE;
+use crate::images::{self, Images};
+use crate::{files, rules};
+
+const CONFIG: &str = "config.js";
+const SETTING: &str = "export const API_URL = ";
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Where to write it: a new or empty folder, or one that this command has written before.
+    folder: PathBuf,
+    /// The URL of your API, which deploying prints.
+    #[arg(long, value_name = "URL", value_parser = api_url)]
+    api: String,
+    /// The rules file whose `images` folder to include [default: game.toml, if there is one]
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+}
+
+pub fn run(Options { folder, api, rules }: &Options) -> Result<()> {
+    ensure!(
+        is_empty_or_a_site(folder),
+        "{} holds other files, so nothing was written; choose a new folder",
+        folder.display()
+    );
+    let rules_file = rules.as_deref().unwrap_or(RULES_FILE.as_ref());
+    let images = Images::beside(rules_file);
+    if rules.is_some() || rules_file.exists() {
+        warn_of_missing(rules::read(rules_file)?.game()?.engine(), &images.names()?);
+    }
+    let pictures = images.files()?;
+    files::write_all(folder, &page(api)?)?;
+    files::write_all(folder, &pictures)?;
+    Console::say(format_args!(
+        "Wrote the site to {}, with {} of your images. It plays the rules that are published at {api}.
+Upload what the folder holds to a static host, or zip it for itch.io.",
+        folder.display(),
+        pictures.len(),
+    ))
+}
+
+fn page(api: &str) -> Result<Vec<(String, Vec<u8>)>> {
+    let file = |path: &str| {
+        let mut bytes = Site::get(path).context("the page is incomplete")?.data.into_owned();
+        if path == CONFIG {
+            let (unset, set) = (format!("{SETTING}\"\""), format!("{SETTING}{}", json!(api)));
+            bytes = String::from_utf8(bytes)?.replace(&unset, &set).into_bytes();
+        }
+        Ok((path.to_owned(), bytes))
+    };
+    Site::iter().map(|path| file(&path)).collect()
+}
+
+fn is_empty_or_a_site(folder: &Path) -> bool {
+    let is_empty = fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_none());
+    is_empty || fs::read_to_string(folder.join(CONFIG)).is_ok_and(|text| text.contains(SETTING))
+}
+
+/// A name in the wrong letter case works on most desktops, and then not on the host.
+fn warn_of_missing(rules: &Rules, present: &[String]) {
+    let chains = rules.chains().into_iter().map(|chain| &chain.label).collect();
+    let lists = [rules.resources(), rules.actions(), rules.timers(), rules.loot(), rules.events()];
+    let labels = lists.into_iter().chain([chains, vec![rules.game()]]).flatten();
+    let icons = labels.flat_map(|label| {
+        let data = json!(label.data);
+        let of_levels = data["icons"].as_array().into_iter().flatten();
+        of_levels
+            .chain([&data["icon"]])
+            .filter_map(Value::as_str)
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    });
+    let missing =
+        icons.filter(|icon| images::media_type(icon).is_some() && !present.contains(icon));
+    for icon in missing.collect::<std::collections::BTreeSet<_>>() {
+        Console::default()
+            .warn(format_args!("the rules name {}/{icon}, which is missing.", images::FOLDER));
+    }
+}
+
+/// Takes the URL as it is often pasted, with a `/` or the routes' `/v1` at its end.
+fn api_url(text: &str) -> Result<String, &'static str> {
+    let url = text.trim().trim_end_matches('/').trim_end_matches("/v1");
+    let is_plain = |uri: Uri| matches!(uri.scheme_str(), Some("http" | "https"));
+    let is_valid = url.parse().is_ok_and(is_plain) && !url.contains(['?', '#']);
+    is_valid.then(|| url.to_owned()).ok_or("expected a URL such as https://api.example.com")
+}
