@@ -1,14 +1,21 @@
 import { ServerClock } from "./clock.js";
 import { ApiError, isProblem } from "./error.js";
+import { clientError } from "./internal/client-error.js";
+import { Connection, connections } from "./internal/connection.js";
+import { SafeStorage } from "./internal/safe-storage.js";
 import { gameFrom } from "./predict.js";
 import { Queue } from "./queue.js";
 import { Session } from "./session.js";
 import { Signal } from "./signal.js";
 import { sleep, Transport } from "./transport.js";
 
+/** @import { Catalogue } from "./play-types.js" */
 /** @import { Game } from "./predict.js" */
 /** @import { Credential } from "./session.js" */
 /** @import * as Wire from "./types.js" */
+
+/** The commands that have a route of their own name. Any other type must not be taken for a route. */
+const WELL_ROUTES = ["place-well", "move-well", "merge-wells"];
 
 /**
  * A Wellspring player's connection to the API. The first call signs in, as a new guest if the
@@ -28,19 +35,42 @@ export class Client {
   progressChanged = new Signal();
 
   #session;
+  /** @type {Queue} */
   #queue = new Queue((commands) => this.#sendCommands(commands));
-  /** @type {{game?: number, progress?: number}} The server counts their writes apart. */
-  #versions = {};
+  #connection;
+  #storage;
+  /** Whether the board that the caller last saw belongs to a player whom another tab replaced. */
+  #isBoardForeign = false;
   /** @type {Wire.UpdatedState | undefined} The latest reply that had rules. */
   #ruled;
 
-  /** @param {{url: string, storage: Wire.KeyValueStore, timeoutMs?: number}} options */
+  /** @param {{url: string, storage?: Wire.KeyValueStore | null, timeoutMs?: number}} options */
   constructor({ url, storage, timeoutMs = 15_000 }) {
     this.url = url.replace(/\/+$/, "");
     const transport = new Transport(this.url, timeoutMs);
-    this.#session = new Session(transport, storage, this.storageKey("session"));
+    this.#storage = new SafeStorage(storage);
+    this.#session = new Session(transport, this.#storage, this.storageKey("session"));
+    this.#connection = new Connection(this.#session, this.#queue);
+    connections.set(this, this.#connection);
     this.retrying = transport.retrying;
     this.sessionEnded = this.#session.ended;
+    this.playerChanged = this.#session.playerChanged;
+    this.failed = this.#queue.failed;
+    this.storageFailed = this.#storage.failed;
+    this.playerChanged.listen(() => {
+      this.game = this.progress = undefined;
+      this.#isBoardForeign = true;
+    });
+  }
+
+  /** @returns {Wire.KeyValueStore} The given store, or memory where that fails. It never throws. */
+  get storage() {
+    return this.#storage;
+  }
+
+  /** If not, what is stored from now on may be gone when the page closes, a new guest included. */
+  get isStorageWorking() {
+    return this.#storage.isWorking;
   }
 
   get playerId() {
@@ -63,13 +93,23 @@ export class Client {
     return this.#queue.call(async () => {
       await this.#session.open(credential);
       this.game = this.progress = undefined;
-      this.#versions = {};
+      this.#isBoardForeign = false;
     });
+  }
+
+  /** The bearer token, for a request of your own. What is waiting is sent first. */
+  accessToken() {
+    return this.#queue.call(() => this.#session.accessToken());
   }
 
   /** Makes the next call get a new access token first. */
   expireAccessToken() {
     this.#session.expire();
+  }
+
+  /** @returns {Promise<Catalogue>} The names and `data` of the rules. It starts no game. */
+  async getCatalogue() {
+    return (await this.#call("catalogue")).catalogue;
   }
 
   getUpdatedState() {
@@ -94,7 +134,7 @@ export class Client {
 
   /** @returns {Promise<{recoveryCode: string}>} */
   createRecoveryCode() {
-    return this.#call("account/create-recovery-code");
+    return this.#call("account/create-recovery-code", {}, this.#connection.stamp());
   }
 
   /** @returns {Promise<{hasRecoveryCode: boolean}>} And all else that is stored. */
@@ -104,7 +144,7 @@ export class Client {
 
   /** The dead session stays in the store, so that no new guest is made until `signIn({})`. */
   async deleteAccount() {
-    await this.#call("account/delete");
+    await this.#call("account/delete", {}, this.#connection.stamp());
   }
 
   /** @returns {Promise<Wire.ProgressReply>} */
@@ -144,7 +184,9 @@ export class Client {
         return await this.#changeProgress("finish-run", { run, taps });
       } catch (error) {
         if (!isProblem(error, "run-too-quick")) throw error;
+        const { playerId } = this;
         await sleep(Math.max(error.retryAfterMs, 1000));
+        if (this.playerId !== playerId) throw clientError("player-changed");
       }
     }
   }
@@ -175,23 +217,29 @@ export class Client {
     return this.#call("progression/leaderboard", { board });
   }
 
-  /** @param {string} route */
-  #call(route, body = {}) {
-    return this.#queue.call(async () => (await this.#session.post(route, body)).body);
+  /**
+   * @param {string} route
+   * @param {Record<string, string>} [headers]
+   */
+  #call(route, body = {}, headers = {}) {
+    return this.#queue.call(async () => (await this.#session.post(route, body, headers)).body);
   }
 
   /** @returns {Promise<Wire.UpdatedState>} */
   async #fetchState() {
     const { body } = await this.#session.post("get-updated-state", {});
     this.#ruled = body;
+    this.#isBoardForeign = false;
     await this.#adoptGame(body, true);
     return body;
   }
 
   /** @param {Wire.Command[]} commands */
   async #sendCommands(commands) {
+    if (this.#isBoardForeign) throw clientError("player-changed");
     const [{ type, ...operands }] = commands;
-    const [route, request] = commands.length === 1 ? [type, operands] : ["batch", { commands }];
+    const isAlone = commands.length === 1 && WELL_ROUTES.includes(type);
+    const [route, request] = isAlone ? [type, operands] : ["batch", { commands }];
     const { body, replayed } = await this.#changeGame(route, request);
     const reply = { applied: 1, ...body };
     await this.#adoptGame(reply, reply.applied > 0 && !replayed);
@@ -203,8 +251,9 @@ export class Client {
    * @param {object} request
    */
   async #changeGame(route, request) {
+    await this.#connection.learnVersion("game", () => this.#fetchState());
     try {
-      return await this.#session.post(route, request, retryHeaders(this.#versions.game));
+      return await this.#session.post(route, request, this.#connection.stamp("game"));
     } catch (error) {
       if (error instanceof ApiError && "version" in error.problem) {
         await this.#adoptGame(/** @type {any} */ (error.problem), false);
@@ -218,7 +267,7 @@ export class Client {
    * @param {boolean} collected
    */
   async #adoptGame(reply, collected) {
-    this.#versions.game = reply.version;
+    this.#connection.versions.game = reply.version;
     if (!reply.state || reply.rulesRevision !== this.#ruled?.rulesRevision) {
       // The call has its verdict, which a failure here must not change. The next one asks again.
       await Promise.allSettled([this.#fetchState()]);
@@ -234,9 +283,10 @@ export class Client {
    * @param {object} body
    */
   #changeProgress(name, body) {
-    return this.#queue.call(() =>
-      this.#postProgress(name, body, retryHeaders(this.#versions.progress)),
-    );
+    return this.#queue.call(async () => {
+      await this.#connection.learnVersion("progress", () => this.#postProgress("get", {}));
+      return this.#postProgress(name, body, this.#connection.stamp("progress"));
+    });
   }
 
   /**
@@ -259,20 +309,9 @@ export class Client {
 
   /** @param {Wire.ProgressReply} reply */
   #adoptProgress({ progress, version }) {
-    this.#versions.progress = version;
+    this.#connection.versions.progress = version;
     this.clock.sync(progress.timestamp);
     this.progress = progress;
     this.progressChanged.emit(progress);
   }
-}
-
-/**
- * What lets the server apply an action once, however often it is sent.
- * @param {number | undefined} version
- * @returns {Record<string, string>}
- */
-function retryHeaders(version) {
-  // Pages served over plain http have no `crypto.randomUUID`.
-  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  return { "Idempotency-Key": key, ...(version !== undefined && { "Base-Version": `${version}` }) };
 }

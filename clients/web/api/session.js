@@ -1,4 +1,5 @@
 import { endsSession, isProblem } from "./error.js";
+import { clientError } from "./internal/client-error.js";
 import { Signal } from "./signal.js";
 
 /** @import { ApiError } from "./error.js" */
@@ -19,6 +20,8 @@ const RENEWALS_MAX = 2;
 export class Session {
   /** @type {Signal<ApiError>} The server will not take this session again. Ask the player. */
   ended = new Signal();
+  /** @type {Signal<ApiError>} Here or in another tab. The error is for what was meant for the last. */
+  playerChanged = new Signal();
   /** @type {Grant | undefined} */
   #grant;
   #transport;
@@ -40,16 +43,25 @@ export class Session {
     return this.#grant?.playerId;
   }
 
+  /** Whether a request can start without signing in first. */
+  get isReady() {
+    const grant = this.#grant;
+    return (
+      grant?.sessionToken === this.#storage.getItem(this.#key) && performance.now() < grant.renewAt
+    );
+  }
+
   /**
    * @param {string} route
    * @param {object} body
    * @param {Record<string, string>} [headers]
+   * @param {{keepalive?: boolean}} [options]
    */
-  async post(route, body, headers) {
+  async post(route, body, headers, options) {
     for (let renewals = 0; ; renewals++) {
       try {
-        const Authorization = `Bearer ${await this.#accessToken()}`;
-        return await this.#transport.post(route, body, { ...headers, Authorization });
+        const Authorization = `Bearer ${await this.accessToken()}`;
+        return await this.#transport.post(route, body, { ...headers, Authorization }, options);
       } catch (error) {
         if (endsSession(error)) this.ended.emit(error);
         const renewable = isProblem(error, "token-missing", "token-invalid", "token-expired");
@@ -57,6 +69,18 @@ export class Session {
         this.expire();
       }
     }
+  }
+
+  /**
+   * Starts one attempt before it returns, with the token in hand even if that is due for renewal.
+   * @param {string} route
+   * @param {object} body
+   * @param {Record<string, string>} headers
+   */
+  async postAndForget(route, body, headers) {
+    if (this.#grant?.sessionToken !== this.#storage.getItem(this.#key)) return;
+    const Authorization = `Bearer ${this.#grant.accessToken}`;
+    await this.#transport.postAndForget(route, body, { ...headers, Authorization });
   }
 
   expire() {
@@ -69,25 +93,39 @@ export class Session {
     if (Object.values(credential).some((secret) => !secret?.trim())) {
       throw new TypeError("A recovery code or ID token cannot be blank.");
     }
-    this.#grant = await this.#signIn(credential);
-    this.#storage.setItem(this.#key, this.#grant.sessionToken);
+    const grant = await this.#signIn(credential);
+    this.#storage.setItem(this.#key, grant.sessionToken);
+    this.#adopt(grant);
   }
 
-  async #accessToken() {
+  /** Rejects with "player-changed" if it finds that another tab has signed in as someone else. */
+  async accessToken() {
     const sessionToken = this.#storage.getItem(this.#key) ?? (await this.#fillEmptyStore());
-    if (this.#grant?.sessionToken !== sessionToken || performance.now() >= this.#grant.renewAt) {
-      this.#grant = await this.#signIn({ sessionToken });
-    }
-    return this.#grant.accessToken;
+    if (this.#grant && this.isReady) return this.#grant.accessToken;
+    const grant = await this.#signIn({ sessionToken });
+    const change = this.#adopt(grant);
+    if (change) throw change;
+    return grant.accessToken;
+  }
+
+  /** @param {Grant} grant */
+  #adopt(grant) {
+    const previous = this.playerId;
+    this.#grant = grant;
+    if (previous === undefined || previous === grant.playerId) return undefined;
+    const change = clientError("player-changed");
+    this.playerChanged.emit(change);
+    return change;
   }
 
   async #fillEmptyStore() {
-    this.#grant ??= await this.#signIn({});
+    const grant = this.#grant ?? (await this.#signIn({}));
     // Another tab may have made a guest meanwhile. Theirs may have been played, and ours has not.
     const theirs = this.#storage.getItem(this.#key);
     if (theirs !== null) return theirs;
-    this.#storage.setItem(this.#key, this.#grant.sessionToken);
-    return this.#grant.sessionToken;
+    this.#grant = grant;
+    this.#storage.setItem(this.#key, grant.sessionToken);
+    return grant.sessionToken;
   }
 
   /**

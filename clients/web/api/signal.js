@@ -12,8 +12,17 @@ export class Signal {
     return () => this.#listeners.delete(listener);
   }
 
-  /** @param {T} value */
+  /**
+   * A listener that throws is reported, and troubles neither the others nor whoever emits.
+   * @param {T} value
+   */
   emit(value) {
-    for (const listener of this.#listeners) listener(value);
+    for (const listener of this.#listeners) {
+      try {
+        listener(value);
+      } catch (error) {
+        (globalThis.reportError ?? console.error)(error);
+      }
+    }
   }
 }

@@ -5,6 +5,7 @@ const FIRST_BACKOFF_MS = 400;
 const LONGEST_BACKOFF_MS = 15_000;
 /** An outage ends by itself, but a save that the server cannot read is a 500 for ever. */
 const INTERNAL_ERRORS_MAX = 5;
+const BODY_BYTES_MAX = 16_384;
 
 /** @typedef {{body: any, replayed: boolean}} Reply */
 
@@ -33,16 +34,13 @@ export class Transport {
    * @param {string} route
    * @param {object} body
    * @param {Record<string, string>} [headers]
+   * @param {{keepalive?: boolean}} [options] With `keepalive`, an attempt outlives the page.
    * @returns {Promise<Reply>}
    */
-  async post(route, body, headers = {}) {
+  async post(route, body, headers = {}, { keepalive = false } = {}) {
     // Made out here so that a bad URL or header throws, and is not taken for a network failure.
     const url = new URL(`${this.#url}/v1/${route}`);
-    const request = {
-      method: "POST",
-      headers: new Headers({ "Content-Type": "application/json", ...headers }),
-      body: JSON.stringify(body),
-    };
+    const request = requestOf(body, headers, keepalive);
     let internalErrors = 0;
     try {
       for (let attempt = 0; ; attempt++) {
@@ -62,14 +60,52 @@ export class Transport {
   }
 
   /**
+   * Makes one attempt, which outlives the page. It resolves when that is over, however it went.
+   * @param {string} route
+   * @param {object} body
+   * @param {Record<string, string>} headers
+   */
+  async postAndForget(route, body, headers) {
+    try {
+      await this.#attempt(new URL(`${this.#url}/v1/${route}`), requestOf(body, headers, true));
+    } catch {
+      // Whoever needs the verdict sends the request again.
+    }
+  }
+
+  /**
    * @param {URL} url
    * @param {RequestInit} request
    */
   async #attempt(url, request) {
-    const response = await fetch(url, { ...request, signal: AbortSignal.timeout(this.#timeoutMs) });
-    if (!response.ok) throw await errorFrom(response);
-    return { body: await response.json(), replayed: response.headers.has("Idempotent-Replayed") };
+    // Safari 15 has no `AbortSignal.timeout`.
+    const controller = new AbortController();
+    const timeout = setTimeout(() => controller.abort(), this.#timeoutMs);
+    try {
+      const response = await fetch(url, { ...request, signal: controller.signal });
+      if (!response.ok) throw await errorFrom(response);
+      return { body: await response.json(), replayed: response.headers.has("Idempotent-Replayed") };
+    } finally {
+      clearTimeout(timeout);
+    }
   }
+}
+
+/**
+ * @param {object} body
+ * @param {Record<string, string>} headers
+ * @param {boolean} keepalive
+ * @returns {RequestInit}
+ */
+function requestOf(body, headers, keepalive) {
+  const json = JSON.stringify(body);
+  // Far past the limit, a browser or a gateway drops the request in a way that looks like an outage.
+  if (new TextEncoder().encode(json).length > BODY_BYTES_MAX) {
+    const detail = `A request can have at most ${BODY_BYTES_MAX} bytes.`;
+    throw new ApiError({ name: "body-too-large", status: 413, detail });
+  }
+  const allHeaders = new Headers({ "Content-Type": "application/json", ...headers });
+  return { method: "POST", headers: allHeaders, body: json, keepalive };
 }
 
 /** @param {Response} response */

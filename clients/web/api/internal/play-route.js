@@ -1,0 +1,62 @@
+/** @import { PlayCommand, PlayReply } from "../play-types.js" */
+/** @import { Sender } from "../queue.js" */
+/** @import { Connection } from "./connection.js" */
+
+/** Browsers let a page leave 64 KB of requests behind, and a batch is seldom more than 4 KB. */
+const COPIES_MAX = 10;
+
+/** Requests to `/v1/play`, made so that the commands in them outlive the page. */
+export class PlayRoute {
+  #connection;
+  /** @type {WeakMap<object, {headers: Record<string, string>, copies?: Promise<unknown>}>} */
+  #writes = new WeakMap();
+
+  /** @param {Connection} connection */
+  constructor(connection) {
+    this.#connection = connection;
+  }
+
+  /**
+   * @param {{commands?: PlayCommand[]}} request
+   * @param {object} [batch] The queue's, unless this is a look.
+   * @returns {Promise<PlayReply>}
+   */
+  async post(request, batch) {
+    const { session } = this.#connection;
+    if (!batch) return (await session.post("play", request)).body;
+
+    const write = this.#writeOf(batch);
+    for (;;) {
+      const awaited = write.copies;
+      await awaited;
+      const { body } = await session.post("play", request, write.headers, { keepalive: true });
+      // A refusal leaves no receipt, so it is not final while a copy could still succeed.
+      if (body.applied > 0 || write.copies === awaited) return body;
+    }
+  }
+
+  /**
+   * Starts, before the page can close, every batch of `send` that has no verdict. One that would
+   * have to wait goes as a copy. Its turn still comes if the page lives, and under the same
+   * `Idempotency-Key`, so the server applies whichever is first.
+   * @param {Sender} send
+   */
+  flush(send) {
+    const { queue, session, versions } = this.#connection;
+    queue.release();
+    if (versions.game === undefined) return;
+    for (const { commands, batch, isNext } of queue.seal(send).slice(0, COPIES_MAX)) {
+      if (isNext && session.isReady) continue;
+      const write = this.#writeOf(batch);
+      const copy = session.postAndForget("play", { commands }, write.headers);
+      write.copies = Promise.all([write.copies, copy]);
+    }
+  }
+
+  /** @param {object} batch */
+  #writeOf(batch) {
+    const write = this.#writes.get(batch) ?? { headers: this.#connection.stamp("game") };
+    this.#writes.set(batch, write);
+    return write;
+  }
+}

@@ -1,0 +1,303 @@
+import { Amount } from "./amount.js";
+import { onWake } from "./clock.js";
+import { ApiError } from "./error.js";
+import { clientError } from "./internal/client-error.js";
+import { connections } from "./internal/connection.js";
+import { nextChange, timerAt } from "./internal/forecast.js";
+import { Mirror } from "./internal/mirror.js";
+import { Pace } from "./internal/pace.js";
+import { PlayRoute } from "./internal/play-route.js";
+import { Sightings } from "./internal/sightings.js";
+import { snapshot } from "./queue.js";
+import { Signal } from "./signal.js";
+
+/** @import { AmountLike } from "./amount.js" */
+/** @import { Client } from "./client.js" */
+/** @import * as Wire from "./play-types.js" */
+
+/** Ten minutes of five taps a second with no connection. */
+const WAITING_MAX = 3000;
+/** A page that crashes or sleeps gets no last word, so what the player sees is noted as they play. */
+const WATCH_EVERY_MS = 5000;
+
+/**
+ * One player's game under any rules, as they should see it now: the server's latest reply, carried
+ * forward in time, with the commands that are on their way. Only the server refuses a command.
+ */
+export class LiveGame {
+  /** @type {Signal<void>} `view` or an amount has changed, other than by time. */
+  changed = new Signal();
+  /** @type {Signal<Wire.Catalogue>} The first catalogue has come, or that of new rules. */
+  catalogueChanged = new Signal();
+  /** @type {Signal<{ms: number, earned: Record<string, Amount>}>} What an absence brought. */
+  cameBack = new Signal();
+
+  #clock;
+  #connection;
+  #route;
+  #mirror;
+  #sightings;
+  #pace = new Pace();
+  #requests = { started: 0, lastAnswered: 0, looksWaiting: 0, isInFlight: false };
+  #isPaused = false;
+  /** @type {Error | undefined} Why it has stopped for good. */
+  #closedBy;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #nextLook;
+  /** @type {(() => void) | undefined} */
+  #stopWatching;
+  #stopListening;
+
+  /** @param {Client} client */
+  constructor(client) {
+    const connection = connections.get(client);
+    if (!connection) throw new TypeError("A LiveGame needs a Client.");
+    this.#connection = connection;
+    this.#clock = client.clock;
+    this.#route = new PlayRoute(connection);
+    this.#mirror = new Mirror(client.clock);
+    this.#sightings = new Sightings(client);
+    const endings = [client.playerChanged, client.sessionEnded];
+    this.#stopListening = endings.map((signal) => signal.listen((error) => this.#end(error)));
+  }
+
+  get catalogue() {
+    return this.#mirror.catalogue;
+  }
+
+  /** The latest reply's `game`, with the board as the waiting commands leave it. */
+  get view() {
+    return this.#mirror.preview?.view;
+  }
+
+  get isSaved() {
+    return this.#mirror.waiting.size === 0;
+  }
+
+  now() {
+    return this.#clock.now();
+  }
+
+  /** @param {string} id A resource, or a piece to count on the board. */
+  amount(id) {
+    return this.#mirror.preview?.amount(id, this.now()) ?? Amount.of(0);
+  }
+
+  /** @param {string} id */
+  timer(id) {
+    return this.view && timerAt(this.view, id, this.now());
+  }
+
+  /** @param {Record<string, AmountLike>} [costs] */
+  canPay(costs = {}) {
+    return this.#mirror.preview?.canPay(costs, this.now()) ?? false;
+  }
+
+  /** @param {Wire.QuoteRequest[]} requests The first 50 are priced in every reply from now on. */
+  watchQuotes(requests) {
+    this.#mirror.quotes.watch(requests);
+    this.#plan();
+  }
+
+  /**
+   * @param {string} action
+   * @param {Wire.Times} [times]
+   */
+  quote(action, times) {
+    return this.#mirror.quotes.get(action, times);
+  }
+
+  /** Makes the first look. From then on the game looks again by itself. */
+  open() {
+    return this.look();
+  }
+
+  /** Asks the server now, and sends what is waiting. */
+  async look() {
+    if (this.#closedBy) throw this.#closedBy;
+    const requests = this.#requests;
+    const { started } = requests;
+    requests.looksWaiting++;
+    try {
+      // Any request that starts from now on will do, such as the one with the waiting commands.
+      await this.#connection.queue.call(async () => requests.lastAnswered > started || this.#ask());
+    } finally {
+      requests.looksWaiting--;
+      this.#plan();
+    }
+  }
+
+  /**
+   * Shows a command at once, as far as it can be predicted, and sends it in its turn.
+   * @param {Wire.PlayCommand} command
+   * @returns {Promise<Wire.Result>}
+   */
+  async send(command) {
+    if (this.#closedBy) throw this.#closedBy;
+    if (this.#mirror.waiting.size >= WAITING_MAX) {
+      throw clientError("too-many-waiting");
+    }
+    const sent = snapshot(command);
+    const canWait = this.#mirror.add(sent) !== "now" && !this.#isPaused;
+    const answer = this.#connection.queue.add(sent, this.#sendBatch, canWait);
+    if (canWait) this.#plan();
+    this.changed.emit();
+    try {
+      const { reply, index } = await answer;
+      return reply.results?.[index] ?? replayed(sent);
+    } catch (error) {
+      this.#mirror.drop(sent);
+      this.#plan();
+      this.changed.emit();
+      throw error;
+    }
+  }
+
+  /** Starts again with only what is permanent. */
+  async reset() {
+    if (this.#closedBy) throw this.#closedBy;
+    const connection = this.#connection;
+    await connection.queue.call(async () => {
+      await connection.learnVersion("game", () => this.#ask());
+      await this.#write(connection.session.post("reset", {}, connection.stamp("game")));
+      await this.#ask();
+    });
+  }
+
+  /** For a page that is hidden or closing: sends what is waiting, and stops looking. */
+  pause() {
+    if (this.#isPaused || this.#closedBy) return;
+    this.#route.flush(this.#sendBatch);
+    this.#watch();
+    this.#isPaused = true;
+    this.#plan();
+  }
+
+  resume() {
+    if (!this.#isPaused) return;
+    this.#isPaused = false;
+    this.#lookUnasked();
+  }
+
+  /** Sends what is waiting, and stops for good. */
+  close() {
+    this.pause();
+    this.#end(clientError("game-closed"));
+  }
+
+  /** @type {import("./queue.js").Sender} */
+  #sendBatch = async (commands, batch) => {
+    await this.#connection.learnVersion("game", () => this.#ask());
+    return this.#write(this.#ask(commands, batch));
+  };
+
+  /**
+   * A conflict means that the game has moved on elsewhere, and its reply is not a whole view.
+   * @template T
+   * @param {Promise<T>} request
+   */
+  async #write(request) {
+    try {
+      return await request;
+    } catch (error) {
+      if (error instanceof ApiError && error.status === 409)
+        await Promise.allSettled([this.#ask()]);
+      throw error;
+    }
+  }
+
+  /**
+   * @param {Wire.PlayCommand[]} [commands]
+   * @param {object} [batch]
+   */
+  async #ask(commands, batch) {
+    const quotes = this.#mirror.quotes.watched;
+    const catalogueTag = this.catalogue?.tag ?? "";
+    const request = { commands, quotes, catalogueTag, locked: true, odds: true };
+    const number = ++this.#requests.started;
+    this.#requests.isInFlight = true;
+    this.#plan();
+    try {
+      const reply = await this.#route.post(request, batch);
+      this.#requests.lastAnswered = number;
+      this.#connection.versions.game = reply.version;
+      this.#mirror.adopt(reply, request);
+      this.#announce(reply);
+      return reply;
+    } finally {
+      this.#requests.isInFlight = false;
+      this.#pace.answered(performance.now());
+      this.#plan();
+    }
+  }
+
+  /** @param {Wire.PlayReply} reply */
+  #announce(reply) {
+    const { preview } = this.#mirror;
+    const absence = preview && this.#sightings.arrive(reply, preview);
+    if (reply.catalogue) this.catalogueChanged.emit(reply.catalogue);
+    this.changed.emit();
+    if (absence) this.cameBack.emit(absence);
+  }
+
+  /** Sets every timer to suit the state of things. */
+  #plan() {
+    clearTimeout(this.#nextLook);
+    const { view } = this;
+    if (!view || this.#isPaused || this.#closedBy) {
+      this.#stopWatching?.();
+      this.#stopWatching = undefined;
+      return;
+    }
+    this.#stopWatching ??= this.#startWatching();
+    if (this.#requests.isInFlight || this.#requests.looksWaiting > 0) return;
+
+    const now = performance.now();
+    const needs = {
+      waiting: [...this.#mirror.waiting.values()],
+      changesAt: now + nextChange(view) - this.now(),
+      lacksQuotes: !this.#mirror.quotes.areAnswered,
+    };
+    const look = () => {
+      this.#pace.spend(needs, performance.now());
+      this.#lookUnasked();
+    };
+    this.#nextLook = setTimeout(look, Math.max(0, Math.ceil(this.#pace.nextAt(needs) - now)));
+  }
+
+  #startWatching() {
+    const watching = setInterval(() => this.#watch(), WATCH_EVERY_MS);
+    const stopWaking = onWake(() => this.#lookUnasked());
+    return () => {
+      clearInterval(watching);
+      stopWaking();
+    };
+  }
+
+  #watch() {
+    if (this.#mirror.preview) this.#sightings.watch(this.#mirror.preview);
+  }
+
+  #lookUnasked() {
+    // Nobody waits for this one, and the next will follow. A lasting fault rejects their commands.
+    this.look().catch(() => {});
+  }
+
+  /** @param {Error} reason */
+  #end(reason) {
+    this.#closedBy ??= reason;
+    for (const stop of this.#stopListening) stop();
+    this.#connection.queue.release();
+    this.#plan();
+  }
+}
+
+/**
+ * All that is known of a command whose first reply was lost.
+ * @param {Wire.PlayCommand} command
+ * @returns {Wire.Result}
+ */
+function replayed(command) {
+  const times = command.type === "do" && command.times !== "max" ? command.times : 1;
+  return { times: String(times || 1), gave: {} };
+}

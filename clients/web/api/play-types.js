@@ -1,0 +1,79 @@
+// The members of `/v1/play`. docs/play.md describes each one.
+
+/** @import { Coord, Problem, Versioned } from "./types.js" */
+
+/** @typedef {Record<string, string>} Amounts By id. What is missing is 0. */
+/** @typedef {{costs?: Amounts, gives?: Amounts}} Price */
+/** @typedef {number | string} Times A whole number, or "max". */
+
+/**
+ * @typedef {{type: "do", action: string, times?: Times}
+ *   | {type: "buy" | "take", piece: string, to?: Coord}
+ *   | {type: "move" | "swap" | "merge", from: Coord, to: Coord}
+ *   | {type: "tap" | "sell", at: Coord}} PlayCommand
+ */
+
+/** @typedef {{times: string, gave: Amounts}} Result */
+/** @typedef {{action: string, times?: Times}} QuoteRequest */
+/** @typedef {Price & {times: string, refusal?: string}} Quote */
+
+/** @typedef {{amount: string, growth?: string[], perSecond?: string, cap?: string}} Resource */
+/** @typedef {{endsAt: number, left: string, lasts: string, repeats: boolean, gives?: Amounts}} Timer */
+/** @typedef {{startsAt?: number, endsAt?: number}} GameEvent */
+/** @typedef {{chance: string, gives: Amounts}} Odds */
+
+/**
+ * @typedef {Coord & {
+ *   piece: string, stuck?: boolean, charges?: string, fullAt?: number, tap?: Price, sell?: Price,
+ * }} Piece
+ */
+
+/** @typedef {{buy?: Price, merge?: Price, perSecond?: Amounts}} Offers */
+
+/**
+ * @typedef {object} Board
+ * @property {number} width
+ * @property {number} height
+ * @property {number} open
+ * @property {Coord[]} obstacles
+ * @property {Piece[]} pieces
+ * @property {Record<string, number>} queue
+ * @property {Record<string, Offers>} offers
+ */
+
+/**
+ * @typedef {object} PlayGame
+ * @property {number} time
+ * @property {number} steadyUntil
+ * @property {Record<string, Resource>} resources
+ * @property {Amounts} values
+ * @property {Record<string, Price>} actions
+ * @property {Record<string, Timer>} timers
+ * @property {Record<string, GameEvent>} events
+ * @property {Board} [board]
+ */
+
+/** @typedef {PlayGame & {locked: Record<string, Price>, odds: Record<string, Odds[]>}} View */
+
+/** @typedef {{name?: string, data?: Record<string, unknown>}} Description */
+/** @typedef {Description & {id: string}} Listing */
+/** @typedef {Listing & {restarts?: boolean}} ActionListing */
+/** @typedef {Listing & {levels: number, names: string[]}} ChainListing */
+
+/**
+ * @typedef {Description & {
+ *   tag: string, sampleOnly: boolean, progression: boolean,
+ *   resources: Listing[], actions: ActionListing[], timers: Listing[], loot: Listing[],
+ *   events: Listing[], chains: ChainListing[],
+ * }} Catalogue
+ */
+
+/**
+ * @typedef {Versioned & {
+ *   game: PlayGame, applied: number, refusal?: Problem, results?: Result[],
+ *   absence?: {since: number, earned: Amounts}, catalogue?: Catalogue,
+ *   quotes?: Quote[], locked?: View["locked"], odds?: View["odds"],
+ * }} PlayReply
+ */
+
+export {};
