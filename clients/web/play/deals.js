@@ -1,0 +1,96 @@
+// Pressing something. Only the server refuses: what looks too dear is dimmed, and still sent.
+
+import { isProblem } from "../api/error.js";
+import { h, setText } from "../ui/dom.js";
+import { attempt, toast } from "../ui/feedback.js";
+import { confirmRestart } from "./dialogs.js";
+import { floatUp } from "./flourish.js";
+import { setAttribute } from "./parts.js";
+import { tokens } from "./tokens.js";
+import { inWords, portions } from "./words.js";
+
+/** @import { PlayCommand, Price } from "../api/play-types.js" */
+/** @import { Part } from "./parts.js" */
+/** @import { Table } from "./types.js" */
+
+/** @typedef {{command: PlayCommand, price?: Price}} Deal */
+
+/**
+ * Sends a command, and shows what came of it.
+ * @param {Table} table
+ * @param {Deal} deal
+ * @param {Element} source The control that was used.
+ */
+export function makeDeal(table, { command, price = {} }, source) {
+  const { game, looks } = table;
+  return attempt(async () => {
+    const action = command.type === "do" ? looks.of(command.action) : undefined;
+    if (action?.restarts && !(await confirmRestart(table, action))) return;
+    if (!action?.restarts && game.canPay(price.costs ?? {})) {
+      const gains = portions(looks, price.gives).filter(({ look }) => look.kind === "resource");
+      floatUp(source, gains);
+    }
+    try {
+      const { gave } = await game.send(command);
+      const rolls = Object.keys(price.gives ?? {}).some((id) => looks.of(id).kind === "loot");
+      // A replay does not say what it gave.
+      if (rolls && Object.keys(gave).length) showRoll(table, command, gave, source);
+    } catch (error) {
+      const lacking = isProblem(error, "not-enough") ? lackingFor(table, price) : [];
+      if (!lacking.length) throw error;
+      toast(`You need more ${lacking.join(" and ")}.`);
+    }
+  });
+}
+
+/**
+ * A button with a verb, and the price under it.
+ * @param {Table} table
+ * @param {"costs" | "gives"} [side] The half of the price that the button shows.
+ * @returns {Part<Deal & {verb: string, subject: string, isLocked?: boolean}>}
+ */
+export function dealButton(table, side = "costs") {
+  /** @type {Deal} */
+  let shown;
+  const word = h("span", { class: "clipped" });
+  const cost = tokens({ sign: side === "gives" ? "+" : "" });
+  const onclick = () => makeDeal(table, shown, element);
+  const element = h("button", { class: "deal", onclick }, word, cost.element);
+  return {
+    element,
+    draw(deal) {
+      shown = deal;
+      const { verb, subject, isLocked, price } = deal;
+      const costs = portions(table.looks, price?.[side]);
+      setText(word, verb);
+      cost.draw(costs.filter(({ look }) => look.kind === "resource"));
+      element.classList.toggle("dim", isLocked || !table.game.canPay(price?.costs ?? {}));
+      const terms = costs.length ? `, for ${inWords(costs)}` : "";
+      setAttribute(element, "aria-label", `${verb}: ${subject}${terms}`);
+    },
+  };
+}
+
+/**
+ * @param {Table} table
+ * @param {PlayCommand} command
+ * @param {Record<string, string>} gave
+ * @param {Element} source
+ */
+function showRoll({ looks, showPrizes }, command, gave, source) {
+  const prizes = portions(looks, gave).filter(({ look }) => look.kind !== "loot");
+  // What is tapped over and over would keep a banner up for good. Its pieces show on the board.
+  const isRapid = command.type !== "do" || looks.of(command.action).show === "tap";
+  if (isRapid) floatUp(source, prizes);
+  else showPrizes(prizes.filter(({ look }) => look.kind !== "timer" || look.icon));
+}
+
+/**
+ * @param {Table} table
+ * @param {Price} price
+ */
+function lackingFor({ game, looks }, { costs }) {
+  return portions(looks, costs)
+    .filter(({ id, amount }) => game.amount(id).compare(amount) < 0)
+    .map(({ look }) => look.name);
+}

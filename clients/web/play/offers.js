@@ -1,0 +1,140 @@
+// What the panel lists, and under which tab. Nothing here touches the page.
+
+import { readClock } from "./clocks.js";
+import { entry } from "./words.js";
+
+/** @import { Price } from "../api/play-types.js" */
+/** @import { Look } from "./looks.js" */
+/** @import { Table } from "./types.js" */
+
+/**
+ * @typedef {object} Offer One row.
+ * @property {string} id
+ * @property {Look} look
+ * @property {"open" | "waiting" | "locked" | "secret" | "done" | "fact"} state It is `waiting` while
+ * its timer locks it, `secret` while it is locked with no hint, and a `fact` if it has no deal.
+ * @property {Price} [price]
+ * @property {Look} [clock] The timer or event whose progress the row shows.
+ */
+
+/** @typedef {{id: string, offers: Offer[], done: Offer[]}} Group Its id is its title. */
+
+/**
+ * @param {Table} table
+ * @returns {Group[]}
+ */
+export function groupsOf(table) {
+  const { game, looks } = table;
+  const facts = [...looks.unpriced, ...looks.timers, ...looks.events, ...looks.loot];
+  const offers = [
+    ...pieceOffers(table),
+    ...looks.actions.filter(({ show }) => show !== "tap").map((look) => actionOffer(table, look)),
+    ...facts.filter(({ group }) => group).map(factOffer),
+  ];
+
+  /** @type {Map<string, Offer[]>} */
+  const byTitle = new Map();
+  for (const offer of offers) {
+    const title = offer.look.group ?? usualGroup(table, offer);
+    if (!byTitle.get(title)?.push(offer)) byTitle.set(title, [offer]);
+  }
+
+  /** @param {Offer} offer */
+  const isWorthListing = ({ look }) => {
+    if (look.kind === "resource") return look.show === "wallet" || !game.amount(look.id).isZero;
+    return look.kind === "loot" || readClock(game, look);
+  };
+  const groups = [...byTitle].map(([id, all]) => {
+    const only = (/** @type {Offer["state"][]} */ ...states) => {
+      return all.filter(({ state }) => states.includes(state));
+    };
+    const listed = [
+      ...only("open", "waiting"),
+      ...only("fact").filter(isWorthListing),
+      ...only("locked"),
+      // What only starts a timer is no prize to look forward to.
+      ...only("secret")
+        .filter(({ look }) => !look.timer)
+        .slice(0, 1),
+    ];
+    return { id, offers: listed, done: only("done") };
+  });
+  return groups.filter(({ offers, done }) => {
+    return done.length || offers.some(({ state }) => state !== "secret");
+  });
+}
+
+/**
+ * @param {Table} table
+ * @param {Look} look
+ * @returns {Offer}
+ */
+export function actionOffer({ game, looks }, look) {
+  const { id } = look;
+  const open = entry(game.view.actions, id);
+  const price = open ?? entry(game.view.locked, id);
+  const named = look.timer ? looks.of(look.timer) : undefined;
+  const clock = named?.kind === "timer" ? named : undefined;
+  if (open) return { id, look, state: "open", price, clock };
+
+  const timers = clock ? [clock.id] : Object.keys(price?.gives ?? {});
+  const awaited = timers.find((timer) => game.timer(timer));
+  if (awaited) return { id, look, state: "waiting", price, clock: looks.of(awaited) };
+  if (!price) return { id, look, state: "done" };
+  const isKnown = look.hint || !game.amount(id).isZero;
+  return { id, look, state: isKnown ? "locked" : "secret", price };
+}
+
+/**
+ * Whether an offer is an order: an action that costs pieces.
+ * @param {Table} table
+ * @param {Offer} offer
+ */
+export function isOrder({ looks }, { look, price }) {
+  const ids = Object.keys(price?.costs ?? {});
+  return look.kind === "action" && ids.some((id) => looks.of(id).kind === "piece");
+}
+
+/**
+ * The pieces for sale, and the next of each chain that has a hint.
+ * @param {Table} table
+ * @returns {Offer[]}
+ */
+function pieceOffers({ game, looks }) {
+  /** @type {Offer[]} */
+  const offers = [];
+  /** @type {Map<string | undefined, Offer>} */
+  const next = new Map();
+  for (const look of looks.pieces) {
+    const { id, hint, rank } = look;
+    const price = entry(game.view.board?.offers, id)?.buy;
+    const locked = entry(game.view.locked, id);
+    if (price) {
+      offers.push({ id, look, state: "open", price });
+      next.delete(rank?.chain);
+    } else if (locked && hint && !next.has(rank?.chain)) {
+      next.set(rank?.chain, { id, look, state: "locked", price: locked });
+    }
+  }
+  return [...offers, ...next.values()];
+}
+
+/**
+ * @param {Look} look
+ * @returns {Offer}
+ */
+function factOffer(look) {
+  const isClock = look.kind === "timer" || look.kind === "event";
+  const price = look.kind === "loot" ? { gives: { [look.id]: "1" } } : undefined;
+  return { id: look.id, look, state: "fact", price, clock: isClock ? look : undefined };
+}
+
+/**
+ * @param {Table} table
+ * @param {Offer} offer
+ */
+function usualGroup(table, offer) {
+  if (offer.look.restarts) return "Prestige";
+  if (offer.look.kind !== "action") return "Shop";
+  return isOrder(table, offer) ? "Orders" : "Actions";
+}

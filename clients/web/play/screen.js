@@ -1,0 +1,96 @@
+// The screen that plays any rules file.
+
+import { fill, h } from "../ui/dom.js";
+import { Board } from "./board.js";
+import { clockStrip } from "./clocks.js";
+import { welcomeBack } from "./dialogs.js";
+import { prizeBanner } from "./flourish.js";
+import { keepImages } from "./icons.js";
+import { Looks } from "./looks.js";
+import { panel } from "./panel.js";
+import { shelves } from "./shelves.js";
+import { tapButtons } from "./taps.js";
+import { applyTheme } from "./theme.js";
+import { wallet } from "./wallet.js";
+
+/** @import { LiveGame } from "../api/live-game.js" */
+/** @import { Choices, OpenGame, Table } from "./types.js" */
+
+const TICK_MS = 100;
+
+/**
+ * @param {LiveGame} game
+ * @returns {import("../ui/screens.js").Screen}
+ */
+export function playScreen(game) {
+  const element = h("div", { class: "play" });
+  /** @type {Choices} */
+  const choices = { times: 1, isListLarge: false };
+  /** @type {ReturnType<typeof layOut> | undefined} */
+  let layout;
+
+  function update() {
+    if (!isOpen(game)) return;
+    if (layout?.tag !== game.catalogue.tag) layout = layOut(element, game, choices);
+    layout.update();
+  }
+
+  let welcomes = Promise.resolve();
+  game.cameBack.listen((absence) => {
+    update();
+    welcomes = welcomes.then(() => layout && welcomeBack(layout.table, absence));
+  });
+  game.changed.listen(update);
+  game.catalogueChanged.listen(update);
+  setInterval(() => element.isConnected && !document.hidden && layout?.table.draw(), TICK_MS);
+  update();
+  return { id: "play", title: "Play", icon: "heart", element, onShow: update };
+}
+
+/**
+ * @param {LiveGame} game
+ * @returns {game is OpenGame}
+ */
+function isOpen(game) {
+  return game.view !== undefined;
+}
+
+/**
+ * Builds the screen for the game's catalogue.
+ * @param {HTMLElement} element
+ * @param {OpenGame} game
+ * @param {Choices} choices
+ */
+function layOut(element, game, choices) {
+  const looks = new Looks(game.catalogue);
+  const prizes = prizeBanner();
+  /** @type {Table} */
+  const table = { game, looks, choices, draw, showPrizes: prizes.show };
+  applyTheme(game.catalogue);
+  keepImages(looks.all);
+
+  const [purse, clocks, list] = [wallet(table), clockStrip(table), panel(table)];
+  const taps = tapButtons(table);
+  const board = game.view.board && new Board(table, game.view.board);
+  const scene = board ?? shelves(table, !taps.isUsed);
+  const stage = h("div", { class: "arena" }, taps.element, scene.element);
+  element.dataset.stage = board ? "board" : taps.isUsed ? "tap" : "shelves";
+  fill(
+    element,
+    purse.element,
+    clocks.isUsed && clocks.element,
+    stage,
+    list.element,
+    prizes.element,
+  );
+
+  function draw() {
+    element.classList.toggle("list-large", choices.isListLarge);
+    for (const part of [purse, clocks, taps, scene, list]) part.draw();
+  }
+  function update() {
+    board?.update();
+    draw();
+  }
+  return { tag: game.catalogue.tag, table, update };
+}

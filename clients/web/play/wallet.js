@@ -1,0 +1,56 @@
+import { h, setText } from "../ui/dom.js";
+import { tint } from "./colour.js";
+import { iconOf } from "./icons.js";
+import { listOf, setAttribute, showText } from "./parts.js";
+import { counted, entry, filledIn, rate, short } from "./words.js";
+
+/** @import { Look } from "./looks.js" */
+/** @import { OpenGame, Table } from "./types.js" */
+
+/**
+ * The top bar. A resource that has appeared stays, so that spending it all moves nothing.
+ * @param {Table} table
+ */
+export function wallet({ game, looks }) {
+  const loose = new Set(looks.unpriced.filter(({ group }) => !group));
+  const candidates = looks.resources.filter((look) => look.show === "wallet" || loose.has(look));
+  const shown = new Set(candidates.filter(({ show }, index) => show === "wallet" || index === 0));
+  const element = h("ul", { class: "wallet", "aria-label": "Wallet" });
+  const list = listOf(element, (/** @type {Look} */ look) => holding(game, look));
+  return {
+    element,
+    draw() {
+      for (const look of candidates) if (!game.amount(look.id).isZero) shown.add(look);
+      list.draw(candidates.filter((look) => shown.has(look)));
+    },
+  };
+}
+
+/**
+ * @param {OpenGame} game
+ * @param {Look} look
+ */
+function holding(game, look) {
+  const [amount, limit, gain] = [h("b", { class: "amount" }), h("small"), h("em")];
+  const figures = h("span", { class: "figures" }, amount, limit);
+  const caption = h(
+    "small",
+    { class: "caption" },
+    h("span", { class: "clipped" }, look.name),
+    gain,
+  );
+  const element = h("li", { "data-id": look.id }, iconOf(look), h("div", {}, figures, caption));
+  tint(element, look.colour);
+  return {
+    element,
+    draw() {
+      const { cap, perSecond } = entry(game.view.resources, look.id) ?? {};
+      const held = game.amount(look.id);
+      const isFull = cap !== undefined && held.compare(cap) >= 0;
+      setText(amount, counted(held));
+      showText(limit, cap === undefined ? "" : `/${short(cap)}`);
+      showText(gain, isFull ? "Full" : rate(perSecond));
+      setAttribute(element, "title", filledIn(game, look.text) || look.name);
+    },
+  };
+}
