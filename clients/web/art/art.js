@@ -35,9 +35,22 @@ export function svg(tag, attributes, ...children) {
   return node;
 }
 
+/**
+ * Puts the sprites in the page. A picture that pointed at the file would fetch it when it was
+ * first drawn, and stay blank for good if that happened with no connection.
+ */
+export async function loadSprites() {
+  const response = await fetch(SPRITES);
+  if (!response.ok) throw new Error(`The game's art is missing: ${SPRITES}`);
+  const sheet = new DOMParser().parseFromString(await response.text(), "image/svg+xml");
+  const sprites = sheet.querySelectorAll("svg > [id]");
+  const holder = { class: "sprites", "aria-hidden": "true" };
+  document.body.append(svg("svg", holder, svg("defs", {}, ...sprites)));
+}
+
 /** @param {string} name */
 export function sprite(name, attributes = {}) {
-  return svg("use", { href: `${SPRITES}#${name}`, ...attributes });
+  return svg("use", { href: `#sprite-${name}`, ...attributes });
 }
 
 /** @param {string} name */
@@ -45,7 +58,7 @@ export function icon(name) {
   return picture("icon", sprite(name));
 }
 
-/** @param {Level} level */
+/** @param {Pick<Level, "id" | "number">} level */
 export function wellPicture({ id, number }) {
   const tint = WELL_TINTS.get(id) ?? nthTint(number - 1);
   const parts = WELL_PARTS.slice(0, number).map((part) => sprite(`well-${part}`));

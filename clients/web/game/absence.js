@@ -1,7 +1,8 @@
 import { balanceAt } from "../api/predict.js";
+import { readRecord } from "./stored.js";
 
 /** @import { Client } from "../api/client.js" */
-/** @import { KeyValueStore } from "../api/types.js" */
+/** @import { GameReply } from "../api/types.js" */
 
 /** @typedef {{playerId: string, syncedAt: number, time: number, balance: number}} Sighting */
 /** @typedef {{ms: number, earned: number, forfeited: number}} Absence */
@@ -12,16 +13,11 @@ import { balanceAt } from "../api/predict.js";
  */
 export class Absences {
   #client;
-  #storage;
   #key;
 
-  /**
-   * @param {Client} client
-   * @param {KeyValueStore} storage
-   */
-  constructor(client, storage) {
+  /** @param {Client} client */
+  constructor(client) {
     this.#client = client;
-    this.#storage = storage;
     this.#key = client.storageKey("last-seen");
   }
 
@@ -32,25 +28,26 @@ export class Absences {
     const time = clock.now();
     /** @type {Sighting} */
     const sighting = { playerId, syncedAt: game.time, time, balance: balanceAt(game, time) };
-    this.#storage.setItem(this.#key, JSON.stringify(sighting));
+    this.#client.storage.setItem(this.#key, JSON.stringify(sighting));
   }
 
-  /**
-   * Catches up with the server.
-   * @returns {Promise<Absence>}
-   */
-  async comeBack() {
-    /** @type {Sighting | null} */
-    const seen = JSON.parse(this.#storage.getItem(this.#key) ?? "null");
-    const { state, production } = await this.#client.getUpdatedState();
-    this.watch();
-
-    const { since, earned, forfeited } = production;
-    if (!seen || seen.playerId !== this.#client.playerId || since > seen.syncedAt) {
-      // The last write was not seen from here, so it is the player's last known visit.
-      return { ms: state.timestamp - since, earned, forfeited };
-    }
-    const unseen = state.currencyBalance - seen.balance;
-    return { ms: state.timestamp - seen.time, earned: Math.min(unseen, earned), forfeited };
+  /** @returns {Sighting | undefined} */
+  lastSighting() {
+    const { playerId, syncedAt, time, balance } = readRecord(this.#client.storage, this.#key);
+    if (playerId !== this.#client.playerId) return undefined;
+    const isWhole = [syncedAt, time, balance].every(Number.isSafeInteger);
+    return isWhole ? /** @type {Sighting} */ ({ playerId, syncedAt, time, balance }) : undefined;
   }
+}
+
+/**
+ * @param {Sighting | undefined} seen
+ * @param {GameReply} reply The first since the player came back.
+ * @returns {Absence}
+ */
+export function absenceSince(seen, { state, production: { since, earned, forfeited } }) {
+  // If the last write was not seen from here, it is the player's last known visit.
+  if (!seen || since > seen.syncedAt) return { ms: state.timestamp - since, earned, forfeited };
+  const unseen = state.currencyBalance - seen.balance;
+  return { ms: state.timestamp - seen.time, earned: Math.min(unseen, earned), forfeited };
 }

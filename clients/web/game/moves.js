@@ -35,6 +35,22 @@ export function isBlocked(game, tile) {
   return game.obstacles.some((obstacle) => sameTile(obstacle, tile));
 }
 
+/** @param {Game} game */
+export function isFull({ wells, obstacles, rules: { board } }) {
+  return wells.length + obstacles.length >= board.width * board.height;
+}
+
+/**
+ * Whether two wells could merge, given the Water.
+ * @param {Game} game
+ */
+export function hasPair({ wells, offers, rules }) {
+  return rules.levels.slice(1).some(({ number, unlockAt }) => {
+    const isOpen = offers[number - 1].unlockCounter >= unlockAt;
+    return isOpen && wells.filter(({ level }) => level.number === number - 1).length >= 2;
+  });
+}
+
 /**
  * What dropping a well on a tile means.
  * @param {Game} game
@@ -138,6 +154,8 @@ function buy(game, levelIndex, tile) {
     ...game,
     balance: game.balance - offer.price,
     wells: [...game.wells, { ...tile, level, madeAt: null }],
-    offers: game.offers.with(levelIndex, { ...offer, price: nextPrice(level, offer.price) }),
+    offers: game.offers.map((each) =>
+      each === offer ? { ...offer, price: nextPrice(level, offer.price) } : each,
+    ),
   };
 }

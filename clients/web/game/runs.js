@@ -1,23 +1,18 @@
 import { sleep } from "../api/transport.js";
 import { Descent } from "./descent.js";
+import { readRecord } from "./stored.js";
 
 /** @import { Client } from "../api/client.js" */
-/** @import { KeyValueStore } from "../api/types.js" */
 /** @import { Tap } from "./descent.js" */
 
 /** Starts and finishes runs. The server keeps an open run's hill, and the device its taps. */
 export class Runs {
   #client;
-  #storage;
   #key;
 
-  /**
-   * @param {Client} client
-   * @param {KeyValueStore} storage
-   */
-  constructor(client, storage) {
+  /** @param {Client} client */
+  constructor(client) {
     this.#client = client;
-    this.#storage = storage;
     this.#key = client.storageKey("taps");
   }
 
@@ -26,8 +21,9 @@ export class Runs {
     const { run } = await this.#client.startRun();
     if (!run) throw new Error("That run was finished somewhere else.");
     const descent = new Descent(run);
-    const saved = JSON.parse(this.#storage.getItem(this.#key) ?? "null");
-    if (saved?.run === run.id) for (const tap of saved.taps) descent.tap(tap);
+    const saved = readRecord(this.#client.storage, this.#key);
+    const taps = saved.run === run.id && typeof saved.taps === "string" ? saved.taps : "";
+    for (const tap of taps) if (tap === "L" || tap === "R") descent.tap(tap);
     return descent;
   }
 
@@ -37,7 +33,8 @@ export class Runs {
    */
   tap(descent, tap) {
     const path = descent.tap(tap);
-    this.#storage.setItem(this.#key, JSON.stringify({ run: descent.run.id, taps: descent.taps }));
+    const saved = { run: descent.run.id, taps: descent.taps };
+    this.#client.storage.setItem(this.#key, JSON.stringify(saved));
     return path;
   }
 

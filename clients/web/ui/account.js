@@ -1,8 +1,9 @@
+import { lastPlayerId } from "../shell/storage.js";
+import { copyable, fieldWithButton } from "./controls.js";
 import { h } from "./dom.js";
 import { act, confirmed, dialog } from "./feedback.js";
-import { showOnly } from "./screens.js";
 
-/** @import { Client } from "../api/client.js" */
+/** @import { Page } from "../shell/page.js" */
 /** @import { Child } from "./dom.js" */
 
 /** @type {Partial<Record<string, string>>} */
@@ -12,10 +13,12 @@ const REASONS = {
 };
 
 /**
- * @param {Client} client
+ * @param {Page} page
  * @returns {import("./screens.js").Screen}
  */
-export function accountScreen(client) {
+export function accountScreen(page) {
+  const { client } = page;
+
   async function makeCode() {
     const { hasRecoveryCode } = await client.exportData();
     const loss = "The code that you made before will stop working.";
@@ -23,25 +26,24 @@ export function accountScreen(client) {
     const { recoveryCode } = await client.createRecoveryCode();
     const advice =
       "Keep it somewhere safe. It is not shown again, and whoever has it can play as you.";
-    const body = [h("code", { class: "secret" }, recoveryCode), h("p", {}, advice)];
+    const body = [copyable(recoveryCode), h("p", {}, advice)];
     await dialog("Your recovery code", body, [h("button", {}, "Done")]);
   }
 
   async function download() {
     const json = JSON.stringify(await client.exportData(), null, 2);
     const href = `data:application/json,${encodeURIComponent(json)}`;
-    h("a", { href, download: "wellspring-data.json" }).click();
+    h("a", { href, download: "player-data.json" }).click();
   }
 
   async function erase() {
-    const loss = "Your wells, Coins, characters and scores will be gone for good, on every device.";
+    const loss = "Your game and everything in it will be gone for good, on every device.";
     if (!(await confirmed("Delete everything?", loss, "Delete"))) return;
     await client.deleteAccount();
-    showOnly(signedOutScreen(client, "player-deleted"));
+    page.signOut("player-deleted");
   }
 
   const leaving = "The game on this device will be lost, unless you have a recovery code for it.";
-  const playerId = h("code");
   const element = h(
     "div",
     { class: "account" },
@@ -52,11 +54,12 @@ export function accountScreen(client) {
     ),
     card(
       "Bring a game here",
-      recoveryForm(client, () => confirmed("Switch games?", leaving, "Switch")),
+      recoveryField(page, () => confirmed("Switch games?", leaving, "Switch")),
     ),
+    card("Start over", h("p", {}, "Begin this game again as the same player."), resetButton(page)),
     card(
       "Your data",
-      h("p", { class: "quiet" }, "Player ", playerId),
+      playerId(page),
       h(
         "div",
         { class: "row" },
@@ -65,20 +68,28 @@ export function accountScreen(client) {
       ),
     ),
   );
-  const onShow = () => playerId.replaceChildren(client.playerId ?? "");
-  return { id: "account", title: "Account", icon: "person", element, onShow };
+  return { id: "account", title: "Account", icon: "person", element };
+}
+
+/** @param {{reset: () => Promise<unknown>}} game */
+export function resetButton(game) {
+  const loss = "Your progress will be gone, apart from anything that the game keeps for good.";
+  const onclick = act(async () => {
+    if (await confirmed("Start over?", loss, "Reset")) await game.reset();
+  });
+  return h("button", { class: "plain", onclick }, "Reset game");
 }
 
 /**
- * @param {Client} client
+ * @param {Page} page
  * @param {string} problem The name of the error that ended the session.
  */
-export function signedOutScreen(client, problem) {
+export function signedOutScreen(page, problem) {
   async function startAfresh() {
     const loss = "This device will forget the old game. Only a recovery code could bring it back.";
     const nothingToLose = problem === "player-deleted";
     if (nothingToLose || (await confirmed("Start a new game?", loss, "Start"))) {
-      await switchPlayer(client, {});
+      await page.switchPlayer({});
     }
   }
 
@@ -88,34 +99,29 @@ export function signedOutScreen(client, problem) {
     card(
       "You are signed out",
       h("p", {}, REASONS[problem] ?? "The server no longer knows this device's session."),
-      recoveryForm(client, async () => true),
+      problem === "player-banned" && playerId(page),
+      recoveryField(page, async () => true),
       h("button", { class: "plain", onclick: act(startAfresh) }, "Start a new game"),
     ),
   );
 }
 
 /**
- * @param {Client} client
+ * @param {Page} page
  * @param {() => Promise<boolean>} mayLeave
  */
-function recoveryForm(client, mayLeave) {
-  const code = h("input", { required: true, autocomplete: "off", spellcheck: "false" });
-  const onsubmit = act(async () => {
-    if (await mayLeave()) await switchPlayer(client, { recoveryCode: code.value });
+function recoveryField(page, mayLeave) {
+  const code = h("input", { autocomplete: "off", spellcheck: "false" });
+  return fieldWithButton("Recovery code", code, "Sign in", async () => {
+    if (!code.value.trim()) throw new Error("A recovery code cannot be blank.");
+    if (await mayLeave()) await page.switchPlayer({ recoveryCode: code.value });
   });
-  const field = h("label", { class: "grow" }, "Recovery code", code);
-  return h("form", { class: "row", onsubmit }, field, h("button", {}, "Sign in"));
 }
 
-/**
- * Starting the page again leaves nothing of the old player on any screen.
- * @param {Client} client
- * @param {import("../api/session.js").Credential} credential
- */
-async function switchPlayer(client, credential) {
-  await client.signIn(credential);
-  history.replaceState(null, "", "#wells");
-  location.reload();
+/** @param {Page} page */
+function playerId({ client }) {
+  const id = lastPlayerId(client);
+  return id && h("div", {}, h("p", { class: "quiet" }, "Player id"), copyable(id));
 }
 
 /**

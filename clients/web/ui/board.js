@@ -132,6 +132,7 @@ function drawContent(tile, game) {
   const badge = level && h("span", { class: "badge" }, `${level.number}`);
   const piece = level && h("span", { class: "piece" }, wellPicture(level), badge);
   fill(tile.button, piece, blocked && icon("rock"));
+  tile.button.classList.toggle("filled", level !== undefined);
   if (piece && tile.content) animate(piece, POP, 250);
   tile.content = content;
   tile.levelNumber = level?.number;

@@ -1,9 +1,12 @@
-import { endsSession } from "../api/error.js";
+import { endsSession, isProblem } from "../api/error.js";
 import { find, h } from "./dom.js";
+import { showModal } from "./modal.js";
 
 /** @import { Child } from "./dom.js" */
 
 const TOAST_MS = 4500;
+/** Like an ended session, these put other screens in the place of the one that met them. */
+const ENDS_SCREENS = ["player-changed", "wells-off", "progression-off"];
 let toastTimer = 0;
 
 /** @param {string} text */
@@ -27,8 +30,7 @@ export async function attempt(action) {
   try {
     await action();
   } catch (error) {
-    // An ended session has a screen of its own.
-    if (!endsSession(error)) toast(messageOf(error));
+    if (!endsSession(error) && !isProblem(error, ...ENDS_SCREENS)) toast(messageOf(error));
   }
 }
 
@@ -48,22 +50,29 @@ export function act(action) {
 }
 
 /**
+ * It holds no form, since a sandboxed frame may not let one submit.
  * @param {string} title
  * @param {Child[]} body
  * @param {HTMLButtonElement[]} buttons
- * @returns {Promise<string>} The value of the button that closed it.
+ * @returns {Promise<string>} The value of the button that closed it, or "" for Escape.
  */
 export function dialog(title, body, buttons) {
-  const form = h("form", { method: "dialog", class: "row" }, ...buttons);
-  const node = h("dialog", { class: "card", "aria-label": title }, h("h2", {}, title), ...body);
-  node.append(form);
+  const node = h(
+    "dialog",
+    { class: "card", role: "dialog", "aria-label": title },
+    h("h2", {}, title),
+    ...body,
+    h("div", { class: "row" }, ...buttons),
+  );
   document.body.append(node);
-  node.showModal();
   return new Promise((resolve) => {
-    node.addEventListener("close", () => {
+    const answer = (value = "") => {
+      close();
       node.remove();
-      resolve(node.returnValue);
-    });
+      resolve(value);
+    };
+    const close = showModal(node, answer);
+    for (const button of buttons) button.addEventListener("click", () => answer(button.value));
   });
 }
 

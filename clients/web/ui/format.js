@@ -1,3 +1,4 @@
+import { Amount } from "../api/amount.js";
 import { icon } from "../art/art.js";
 import { h } from "./dom.js";
 
@@ -9,7 +10,17 @@ const UNITS = [
   ["second", 1000],
 ];
 
+const SHORTEN_FROM = 1e6;
+
 export const number = new Intl.NumberFormat("en").format;
+
+/**
+ * For a number that shares its row: "2,500" stays as it is, and 4,560,000 becomes "4.56M".
+ * @param {number} amount
+ */
+export function short(amount) {
+  return amount < SHORTEN_FROM ? number(amount) : Amount.of(amount).format();
+}
 
 /**
  * @param {number} amount
@@ -33,7 +44,8 @@ export function duration(ms) {
  */
 export function figure(iconName, amount, meaning) {
   const spoken = h("span", { class: "spoken" }, ` ${meaning}`);
-  return h("span", { class: "figure", title: meaning }, icon(iconName), number(amount), spoken);
+  const title = `${number(amount)} ${meaning}`;
+  return h("span", { class: "figure", title }, icon(iconName), short(amount), spoken);
 }
 
 /** @param {number} amount */

@@ -1,8 +1,8 @@
-import { isProblem } from "../api/error.js";
+import { onWake } from "../api/clock.js";
 import { icon } from "../art/art.js";
 import { fill, h } from "./dom.js";
 import { attempt } from "./feedback.js";
-import { number } from "./format.js";
+import { short } from "./format.js";
 import { leaderboardsPanel } from "./leaderboards.js";
 import { rewardsPanel } from "./rewards.js";
 import { shopPanel } from "./shop.js";
@@ -45,8 +45,8 @@ export function hillScreen(client, runs) {
   /** @param {Progress} progress */
   function render(progress) {
     const { coins, runCoinsToday, dailyCoinLimit } = progress;
-    fill(balance, number(coins));
-    fill(today, `Coins · ${number(runCoinsToday)} of ${number(dailyCoinLimit)} from runs today`);
+    fill(balance, short(coins));
+    fill(today, `Coins · ${short(runCoinsToday)} of ${short(dailyCoinLimit)} from runs today`);
     fill(tabs, ...panels.map((panel) => tab(panel, progress)));
     open.render(progress);
     stage.render(progress);
@@ -69,22 +69,13 @@ export function hillScreen(client, runs) {
   }
 
   async function load() {
-    try {
-      await client.getProgress();
-      await stage.resume();
-    } catch (error) {
-      if (!isProblem(error, "progression-off")) throw error;
-      const why = h("p", {}, "This game is played with wells alone.");
-      fill(
-        element,
-        h("div", { class: "card notice" }, icon("hill"), h("h2", {}, "No hill here"), why),
-      );
-    }
+    await client.getProgress();
+    await stage.resume();
   }
 
+  const catchUp = () => !document.hidden && element.isConnected && attempt(load);
   client.progressChanged.listen(render);
-  document.addEventListener("visibilitychange", () => {
-    if (!document.hidden && element.isConnected) attempt(load);
-  });
+  onWake(catchUp);
+  document.addEventListener("visibilitychange", catchUp);
   return { id: "hill", title: "Hill", icon: "hill", element, onShow: () => attempt(load) };
 }

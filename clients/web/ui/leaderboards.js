@@ -1,5 +1,6 @@
+import { fieldWithButton } from "./controls.js";
 import { fill, h } from "./dom.js";
-import { act, attempt, toast } from "./feedback.js";
+import { attempt, toast } from "./feedback.js";
 import { number } from "./format.js";
 
 /** @import { Standing, Standings } from "../api/types.js" */
@@ -10,21 +11,16 @@ import { number } from "./format.js";
  */
 export function leaderboardsPanel(client) {
   const name = h("input", { autocomplete: "nickname", placeholder: "Anonymous" });
-  const onsubmit = act(async () => {
+  const saveName = async () => {
     await client.setName(name.value);
     toast(client.progress?.name ? "Name saved." : "Name cleared.");
-  });
+  };
   const stage = h("ol", { class: "standings", "aria-label": "Highest stage" });
   const distance = h("ol", { class: "standings", "aria-label": "Longest distance" });
   const element = h(
     "div",
     { class: "stack" },
-    h(
-      "form",
-      { class: "row", onsubmit },
-      h("label", { class: "grow" }, "Your name", name),
-      h("button", {}, "Save"),
-    ),
+    fieldWithButton("Your name", name, "Save", saveName),
     h("h3", {}, "Highest stage"),
     stage,
     h("h3", {}, "Longest distance ", h("small", {}, "rows without a loss")),

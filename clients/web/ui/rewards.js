@@ -1,7 +1,7 @@
 import { icon } from "../art/art.js";
 import { fill, h } from "./dom.js";
 import { act, toast } from "./feedback.js";
-import { coins, count, duration, number } from "./format.js";
+import { coins, count, duration, short } from "./format.js";
 
 /** @import { Achievement, Progress } from "../api/types.js" */
 
@@ -34,7 +34,7 @@ export function rewardsPanel(client) {
   function giftRow({ gift, timestamp }) {
     const next = gift.streak % gift.amounts.length;
     const days = gift.amounts.map((amount, day) =>
-      h("span", { class: day < next ? "done" : day === next && "next" }, number(amount)),
+      h("span", { class: day < next ? "done" : day === next && "next" }, short(amount)),
     );
     const note = gift.available
       ? "Come back each day for more"
@@ -52,8 +52,8 @@ export function rewardsPanel(client) {
   /** @param {Achievement} achievement */
   function achievementRow(achievement) {
     const { id, name, counter, level, value, threshold, reward, claimed } = achievement;
-    const levelName = client.game?.rules.levels.find((each) => each.id === level)?.name ?? "";
-    const goal = h("small", {}, GOALS[counter]?.(threshold, levelName));
+    const levelName = client.game?.rules.levels.find((each) => each.id === level)?.name ?? level;
+    const goal = h("small", {}, GOALS[counter]?.(threshold, levelName ?? ""));
     const bar = !claimed && h("progress", { value, max: threshold, "aria-label": name });
     return h(
       "li",

@@ -1,3 +1,4 @@
+import { isProblem } from "../api/error.js";
 import { characterPicture } from "../art/art.js";
 import { fill, h } from "./dom.js";
 import { act, toast } from "./feedback.js";
@@ -13,25 +14,37 @@ export function shopPanel(client) {
   const element = h("ul", { class: "list", "aria-label": "Characters" });
 
   /**
+   * A listener that leaves the verdict to the server, which may know of Coins that the page does not.
+   * @param {() => Promise<unknown>} call
+   */
+  function request(call, price = 0) {
+    return act(async () => {
+      try {
+        await call();
+      } catch (error) {
+        const missing = price - (client.progress?.coins ?? price);
+        if (isProblem(error, "run-open")) toast("Finish your run first.");
+        else if (!isProblem(error, "not-enough-coins") || missing <= 0) throw error;
+        else toast(`You need ${count(missing, "more Coin")}.`);
+      }
+    });
+  }
+
+  /**
    * @param {Character} character
    * @param {Progress} progress
    */
   function row(character, progress) {
     const { id, name, owned } = character;
     const isSelected = id === progress.selected;
-    const outsideRun = (/** @type {() => unknown} */ action) => () =>
-      progress.openRun ? toast("Finish your run first.") : action();
 
-    /** @type {(verb: string, price: number, pay: () => unknown) => HTMLElement} */
+    /** @type {(verb: string, price: number, pay: () => Promise<unknown>) => HTMLElement} */
     const offer = (verb, price, pay) => {
-      const missing = price - progress.coins;
-      const onclick = act(
-        missing > 0 ? () => toast(`You need ${count(missing, "more Coin")}.`) : pay,
-      );
-      const look = missing > 0 ? "small plain" : "small";
+      const look = price > progress.coins ? "small plain" : "small";
+      const onclick = request(pay, price);
       return h("button", { class: look, "data-key": id, onclick }, `${verb} `, coins(price));
     };
-    const choose = act(outsideRun(() => client.selectCharacter(id)));
+    const choose = request(() => client.selectCharacter(id));
 
     return h(
       "li",
@@ -48,11 +61,7 @@ export function shopPanel(client) {
         "div",
         { class: "actions" },
         owned
-          ? offer(
-              "Upgrade",
-              character.upgradePrice,
-              outsideRun(() => client.upgradeCharacter(id)),
-            )
+          ? offer("Upgrade", character.upgradePrice, () => client.upgradeCharacter(id))
           : offer("Buy", character.price, () => client.buyCharacter(id)),
         owned && !isSelected && h("button", { class: "small plain", onclick: choose }, "Choose"),
       ),

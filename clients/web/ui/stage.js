@@ -2,7 +2,7 @@ import { isProblem } from "../api/error.js";
 import { characterPicture, icon } from "../art/art.js";
 import { animate, fill, h } from "./dom.js";
 import { act, attempt, confirmed, messageOf } from "./feedback.js";
-import { coins, count, number } from "./format.js";
+import { coins, count, short } from "./format.js";
 import { HillView } from "./hill-view.js";
 
 /** @import { Client } from "../api/client.js" */
@@ -87,7 +87,7 @@ export class Stage {
     fill(
       this.#controls,
       this.#hopButton("L", "Left", "↙"),
-      h("button", { class: "plain small", onclick: () => this.#giveUp() }, "Give up"),
+      h("button", { class: "plain small give-up", onclick: () => this.#giveUp() }, "Give up"),
       this.#hopButton("R", "Right", "↘"),
     );
     this.#showFighters(descent);
@@ -188,7 +188,7 @@ export class Stage {
  * @param {number} max
  */
 function fighter(picture, label, value, max) {
-  const text = h("b", {}, `${label} ${number(value)}/${number(max)}`);
+  const text = h("b", {}, `${label} ${short(value)}/${short(max)}`);
   const bar = h("progress", { value, max, "aria-label": label });
   return h("div", { class: "fighter" }, picture, h("div", { class: "grow" }, text, bar));
 }

@@ -1,9 +1,10 @@
 import { icon, wellPicture } from "../art/art.js";
-import { refusalOf } from "../game/moves.js";
+import { hasPair, isFull, refusalOf } from "../game/moves.js";
+import { resetButton } from "./account.js";
 import { Board } from "./board.js";
 import { fill, h, setText } from "./dom.js";
-import { act, attempt, confirmed, toast } from "./feedback.js";
-import { count, duration, figure, number } from "./format.js";
+import { act, attempt, toast } from "./feedback.js";
+import { count, duration, figure, number, short } from "./format.js";
 
 /** @import { Client } from "../api/client.js" */
 /** @import { Game } from "../api/predict.js" */
@@ -17,15 +18,14 @@ const LONG_BALANCE = 1e8;
 /**
  * @param {Client} client
  * @param {Wells} wells
- * @param {HTMLElement} timeSkip
  * @returns {import("./screens.js").Screen}
  */
-export function wellsScreen(client, wells, timeSkip) {
+export function wellsScreen(client, wells) {
   const board = new Board(() => wells.now(), play);
   const water = h("strong", { id: "water" });
   const rate = h("span", { id: "rate" });
   const saving = h("span", { id: "saving", class: "quiet" });
-  const restart = h("button", { class: "small", onclick: act(() => client.getUpdatedState()) });
+  const restart = h("button", { class: "small", onclick: act(() => wells.look()) });
   restart.append("Restart wells");
   const hint = h("p", { class: "hint" });
   const levels = h("ol", { class: "levels" });
@@ -41,8 +41,7 @@ export function wellsScreen(client, wells, timeSkip) {
       "aside",
       {},
       h("section", { class: "card" }, h("h2", {}, "Wells"), levels, cap),
-      timeSkip,
-      h("button", { class: "plain small", onclick: act(reset) }, "Reset game"),
+      resetButton(wells),
     ),
   );
 
@@ -50,16 +49,15 @@ export function wellsScreen(client, wells, timeSkip) {
   async function play(command) {
     const game = wells.now();
     const refusal = refusalOf(game, command);
-    if (refusal) return toast(explain(refusal, game));
+    if (refusal) {
+      toast(explain(refusal, game));
+      if (!("missing" in refusal && (await wells.recheck(command)))) return;
+      toast("");
+    }
     const played = attempt(() => wells.play(command));
     render();
     await played;
     render();
-  }
-
-  async function reset() {
-    const loss = "Your wells, Water and unlocked levels will be gone. Coins and characters stay.";
-    if (await confirmed("Start over?", loss, "Reset")) await client.reset();
   }
 
   function tick() {
@@ -69,7 +67,7 @@ export function wellsScreen(client, wells, timeSkip) {
     const isDry = wells.isSaved && perSecond > 0 && game.time >= game.dryAt;
     setText(water, number(game.balance));
     water.classList.toggle("long", game.balance >= LONG_BALANCE);
-    setText(rate, isDry ? "wells are full" : `+${number(perSecond)} a second`);
+    setText(rate, isDry ? "wells are full" : `+${short(perSecond)} a second`);
     setText(saving, isDry ? "" : wells.isSaved ? "Saved" : "Saving…");
     setText(hint, advice(game));
     restart.hidden = !isDry;
@@ -102,7 +100,7 @@ function levelRow(level, { offers, rules }) {
   const recipe = below ? `Merge 2 ${below}` : "Tap a tile";
   const note = locked
     ? `${unlockCounter} of ${level.unlockAt} ${below} made`
-    : `${recipe} · +${number(level.perSecond)}/s`;
+    : `${recipe} · +${short(level.perSecond)}/s`;
   return h(
     "li",
     { class: locked && "locked" },
@@ -120,10 +118,13 @@ function levelRow(level, { offers, rules }) {
 }
 
 /** @param {Game} game */
-function advice({ wells, rules }) {
-  if (wells.length === 0) return `Tap a tile to dig a ${rules.levels[0].name} well.`;
-  if (wells.length === 1) return "Dig another. Two of a kind can be merged.";
-  return "Drag a well onto its twin to merge them.";
+function advice(game) {
+  if (hasPair(game)) return "Drag a well onto its twin to merge them.";
+  if (isFull(game)) return "The board is full, and no two wells can merge.";
+  if (game.wells.length === 0) return `Tap a tile to dig a ${game.rules.levels[0].name} well.`;
+  return game.rules.levels.length > 1
+    ? "Dig another. Two of a kind can be merged."
+    : "Dig another.";
 }
 
 /**

@@ -1,0 +1,69 @@
+import { h, setText } from "../ui/dom.js";
+import { attempt } from "../ui/feedback.js";
+import { toolsPanel } from "./panel.js";
+import { getStatus, watchStatus } from "./server.js";
+import { shareOf } from "./sessions.js";
+
+/** @import { KeyValueStore } from "../api/types.js" */
+/** @import { Page } from "../shell/page.js" */
+/** @import { RulesStatus, ServerStatus } from "./server.js" */
+
+const STYLES = new URL("dev.css", import.meta.url).href;
+
+/** What the page gains on the local server: the panel, and an eye on the rules file. */
+export class DevTools {
+  #status;
+  #headline = h("summary");
+  #error = h("pre", { tabindex: 0 });
+  #alert = h(
+    "details",
+    { class: "dev rules-error", role: "alert", hidden: true },
+    this.#headline,
+    this.#error,
+  );
+
+  /** @returns {Promise<DevTools | undefined>} Nothing unless the local server served this page. */
+  static async find() {
+    const status = await getStatus();
+    return status && new DevTools(status);
+  }
+
+  /** @param {ServerStatus} status */
+  constructor(status) {
+    this.#status = status;
+  }
+
+  /** @param {KeyValueStore} storage */
+  ownShare(storage) {
+    return shareOf(storage, this.#status.id);
+  }
+
+  /** @param {Page} page */
+  attach(page) {
+    const panel = toolsPanel(page);
+    const onload = () => document.body.append(this.#alert, panel);
+    document.head.append(h("link", { rel: "stylesheet", href: STYLES, onload }));
+    this.#showError(this.#status.rules);
+    watchStatus((status) => this.#follow(page, status));
+  }
+
+  /**
+   * @param {Page} page
+   * @param {ServerStatus} status
+   */
+  #follow(page, status) {
+    const before = this.#status;
+    this.#status = status;
+    this.#showError(status.rules);
+    if (status.id !== before.id) page.reload({ keepPlayer: false });
+    else if (status.rules.tag !== before.rules.tag) attempt(() => page.followRules());
+  }
+
+  /** @param {RulesStatus} rules */
+  #showError({ file, error }) {
+    this.#alert.hidden = !error;
+    if (error && error !== this.#error.textContent) this.#alert.open = true;
+    setText(this.#headline, `${file} has an error. The last good rules are still in play.`);
+    setText(this.#error, error ?? "");
+  }
+}
