@@ -14,6 +14,7 @@ import { inWords, portions } from "./words.js";
 /** @import { Table } from "./types.js" */
 
 /** @typedef {{command: PlayCommand, price?: Price}} Deal */
+/** @typedef {Deal & {verb: string, subject: string, isLocked?: boolean}} Proposal */
 
 /**
  * Sends a command, and shows what came of it.
@@ -47,7 +48,7 @@ export function makeDeal(table, { command, price = {} }, source) {
  * A button with a verb, and the price under it.
  * @param {Table} table
  * @param {"costs" | "gives"} [side] The half of the price that the button shows.
- * @returns {Part<Deal & {verb: string, subject: string, isLocked?: boolean}>}
+ * @returns {Part<Proposal>}
  */
 export function dealButton(table, side = "costs") {
   /** @type {Deal} */

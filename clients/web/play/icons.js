@@ -4,6 +4,7 @@ import { h } from "../ui/dom.js";
 /** @import { Look } from "./looks.js" */
 
 const IMAGE_FILE = /\.(png|svg|jpe?g|webp|gif)$/i;
+const EMOJI = /^[\p{Extended_Pictographic}\p{Regional_Indicator}]|\u20e3$/u;
 /** In UTF-16 units, of which one emoji can have 15. */
 const LONGEST_TEXT = 24;
 
@@ -24,11 +25,11 @@ export function iconOf(look) {
     };
     node.append(h("img", { src: url, alt: "", draggable: "false", onerror }));
   } else if (text) {
-    node.append(/^[ -~]{2}/.test(text) ? h("span", { class: "lettering" }, text) : text);
+    node.append(h("span", { class: EMOJI.test(text) ? "emoji" : "lettering" }, text));
   } else {
     node.append(builtInArt(look) ?? letterBadge(look));
   }
-  if (look.rank && !look.rank.hasOwnIcon) {
+  if (look.rank?.isNumbered) {
     node.append(h("span", { class: "level" }, `${look.rank.level}`));
   }
   return node;

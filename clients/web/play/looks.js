@@ -21,7 +21,7 @@ import { parseColour } from "./colour.js";
  * @property {Rank} [rank] A piece's place in its chain.
  */
 
-/** @typedef {{chain: string, level: number, isTop: boolean, hasOwnIcon: boolean}} Rank */
+/** @typedef {{chain: string, level: number, isTop: boolean, isNumbered: boolean}} Rank */
 
 /** The look of everything in one catalogue. Each list is in the file's order, less what is hidden. */
 export class Looks {
@@ -66,7 +66,7 @@ export class Looks {
 }
 
 /** @param {Catalogue} catalogue */
-export function gameLook({ name, data }) {
+function gameLook({ name, data }) {
   return lookOf({ id: "", name: words(name) ?? "Wellspring", data }, "game");
 }
 
@@ -118,7 +118,12 @@ function pieceLooks(chain) {
       id: `${chain.id}_${level}`,
       name: words(chain.names[index]) ?? `${shared.name}${chain.levels > 1 ? ` ${level}` : ""}`,
       icon: icon ?? shared.icon,
-      rank: { chain: chain.id, level, isTop: level === chain.levels, hasOwnIcon: Boolean(icon) },
+      rank: {
+        chain: chain.id,
+        level,
+        isTop: level === chain.levels,
+        isNumbered: !icon && chain.levels > 1,
+      },
     };
   });
 }

@@ -15,6 +15,7 @@ import { entry } from "./words.js";
  * its timer locks it, `secret` while it is locked with no hint, and a `fact` if it has no deal.
  * @property {Price} [price]
  * @property {Look} [clock] The timer or event whose progress the row shows.
+ * @property {Offer} [starter] The action that starts that timer, if it shares the row.
  */
 
 /** @typedef {{id: string, offers: Offer[], done: Offer[]}} Group Its id is its title. */
@@ -26,9 +27,10 @@ import { entry } from "./words.js";
 export function groupsOf(table) {
   const { game, looks } = table;
   const facts = [...looks.unpriced, ...looks.timers, ...looks.events, ...looks.loot];
+  const actions = looks.actions.filter(({ show }) => show !== "tap");
   const offers = [
     ...pieceOffers(table),
-    ...looks.actions.filter(({ show }) => show !== "tap").map((look) => actionOffer(table, look)),
+    ...withStarters(actions.map((look) => actionOffer(table, look))),
     ...facts.filter(({ group }) => group).map(factOffer),
   ];
 
@@ -54,7 +56,7 @@ export function groupsOf(table) {
       ...only("locked"),
       // What only starts a timer is no prize to look forward to.
       ...only("secret")
-        .filter(({ look }) => !look.timer)
+        .filter(({ look }) => look.kind === "resource" || !look.timer)
         .slice(0, 1),
     ];
     return { id, offers: listed, done: only("done") };
@@ -82,7 +84,7 @@ export function actionOffer({ game, looks }, look) {
   if (awaited) return { id, look, state: "waiting", price, clock: looks.of(awaited) };
   if (!price) return { id, look, state: "done" };
   const isKnown = look.hint || !game.amount(id).isZero;
-  return { id, look, state: isKnown ? "locked" : "secret", price };
+  return { id, look, state: isKnown ? "locked" : "secret", price, clock };
 }
 
 /**
@@ -93,6 +95,26 @@ export function actionOffer({ game, looks }, look) {
 export function isOrder({ looks }, { look, price }) {
   const ids = Object.keys(price?.costs ?? {});
   return look.kind === "action" && ids.some((id) => looks.of(id).kind === "piece");
+}
+
+/**
+ * A resource that is on sale takes into its row an action that names the same timer, so that a
+ * business is one row, where it is both run and enlarged.
+ * @param {Offer[]} offers
+ * @returns {Offer[]}
+ */
+function withStarters(offers) {
+  const timed = offers.filter(({ clock }) => clock);
+  const starters = new Set();
+  const joined = offers.map((offer) => {
+    if (offer.look.kind !== "resource" || !timed.includes(offer)) return offer;
+    const starter = timed.find(
+      ({ look, clock }) => look.kind === "action" && clock === offer.clock,
+    );
+    starters.add(starter);
+    return { ...offer, starter };
+  });
+  return joined.filter((offer) => !starters.has(offer));
 }
 
 /**

@@ -22,57 +22,108 @@ import { counted, entry, filledIn, portions, rate, short } from "./words.js";
  * @returns {Part<Offer>}
  */
 export function offerRow(table, look) {
-  const { game, looks } = table;
-  const [name, count] = [h("b", { class: "name" }), h("span", { class: "count" })];
-  const [text, hint] = [h("small"), h("small", { class: "unlock" })];
-  const gain = h("em");
-  const needs = wants(game);
-  const onOdds = (/** @type {Look} */ loot) => showOdds(table, loot, look.id);
-  const gives = tokens({ sign: "+", onOdds });
-  const makes = tokens({ sign: "+", unit: "/s" });
-  const [bar, time] = [progressBar(look.name), h("small")];
-  const pays = tokens({ sign: "+", onOdds });
-  const progress = h("div", { class: "progress" }, bar.element, time, pays.element);
-  const button = dealButton(table);
   const picture = h("span", { class: "picture" }, iconOf(look));
-  const terms = h("div", { class: "terms" }, needs.element, gives.element, makes.element, gain);
-  const title = h("div", { class: "title" }, name, count);
-  const about = h("div", { class: "about" }, title, text, hint, terms, progress);
-  const element = h("li", { class: "offer", "data-id": look.id }, picture, about, button.element);
+  const [start, button] = [dealButton(table), dealButton(table)];
+  const [facts, progress] = [description(table, look), clockLine(table, look)];
+  const about = h("div", { class: "about" }, ...facts.elements, progress.element);
+  const parts = [picture, start.element, about, button.element];
+  const element = h("li", { class: "offer", "data-id": look.id }, ...parts);
+  start.element.classList.add("starter");
+  start.element.prepend(iconOf(look));
   tint(element, look.colour);
 
-  /** @param {Offer} offer */
-  function draw(offer) {
-    const { state, clock } = offer;
-    const isSecret = state === "secret";
-    const deal = dealOf(table, offer);
-    const held = game.amount(look.id);
-    const { cap, perSecond } = entry(game.view.resources, look.id) ?? {};
-    setAttribute(element, "data-state", state);
-    setText(name, isSecret ? "???" : look.name);
-    const limit = cap === undefined ? "" : `/${short(cap)}`;
-    showText(count, held.isZero ? "" : `${counted(held)}${limit}`);
-    showText(text, isSecret ? "" : filledIn(game, look.text));
-    showText(hint, state === "locked" ? filledIn(game, look.hint) : "");
-    showText(gain, rate(perSecond));
-
-    const costs = portions(looks, isSecret ? {} : deal.price?.costs);
-    needs.draw(costs.filter((cost) => cost.look.kind === "piece"));
-    const gifts = portions(looks, isSecret ? {} : deal.price?.gives);
-    gives.draw(gifts.filter(({ id }) => state === "fact" || (id !== look.id && id !== clock?.id)));
-    makes.draw(portions(looks, entry(game.view.board?.offers, look.id)?.perSecond));
-
-    const reading = clock && readClock(game, clock);
-    showIf(progress, clock);
-    bar.draw(reading);
-    setText(time, reading?.text ?? "");
-    pays.draw(portions(looks, clock && entry(game.view.timers, clock.id)?.gives));
-
-    const runsByItself = state === "waiting" && entry(game.view.timers, clock?.id ?? "")?.repeats;
-    showIf(button.element, offer.price && state !== "fact" && !isSecret && !runsByItself);
-    if (!isSecret) button.draw({ ...deal, subject: look.name, isLocked: state !== "open" });
+  /**
+   * @param {Part<import("./deals.js").Proposal>} control
+   * @param {Offer | undefined} offer
+   */
+  function drawButton(control, offer) {
+    const isShown = offer && hasButton(table, offer);
+    showIf(control.element, isShown);
+    if (!isShown) return;
+    const isLocked = offer.state !== "open";
+    control.draw({ ...dealOf(table, offer), subject: offer.look.name, isLocked });
   }
-  return { element, draw };
+
+  return {
+    element,
+    draw(offer) {
+      const { state, starter, clock } = offer;
+      const runs = starter ? ["open", "waiting"].includes(starter.state) : state !== "secret";
+      setAttribute(element, "data-state", state);
+      facts.draw({ ...offer, price: dealOf(table, offer).price });
+      progress.draw(runs ? clock : undefined);
+      drawButton(button, offer);
+      drawButton(start, runs ? starter : undefined);
+      showIf(picture, start.element.hidden);
+    },
+  };
+}
+
+/**
+ * A thing's name and count, its text, and what its deal wants and gives.
+ * @param {Table} table
+ * @param {Look} look
+ */
+function description(table, look) {
+  const { game, looks } = table;
+  const [name, count] = [h("b", { class: "name" }), h("span", { class: "count" })];
+  const [text, hint, gain] = [h("small"), h("small", { class: "unlock" }), h("em")];
+  const needs = wants(game);
+  const gives = tokens({ sign: "+", onOdds: (loot) => showOdds(table, loot, look.id) });
+  const makes = tokens({ sign: "+", unit: "/s" });
+  const title = h("div", { class: "title" }, name, count);
+  const terms = h("div", { class: "terms" }, gain, needs.element, gives.element, makes.element);
+  return {
+    elements: [title, text, hint, terms],
+    /** @param {Offer} offer */
+    draw({ state, price, clock }) {
+      const isSecret = state === "secret";
+      const { costs, gives: gifts } = (isSecret ? undefined : price) ?? {};
+      const { cap, perSecond } = entry(game.view.resources, look.id) ?? {};
+      const held = game.amount(look.id);
+      const isNews = (/** @type {{id: string}} */ { id }) => id !== look.id && id !== clock?.id;
+      setText(name, isSecret ? "???" : look.name);
+      showText(count, held.isZero ? "" : `${counted(held)}${cap ? `/${short(cap)}` : ""}`);
+      showText(gain, rate(perSecond));
+      showText(text, isSecret ? "" : filledIn(game, look.text));
+      showText(hint, state === "locked" ? filledIn(game, look.hint) : "");
+      needs.draw(portions(looks, costs).filter((cost) => cost.look.kind === "piece"));
+      gives.draw(portions(looks, gifts).filter((gift) => state === "fact" || isNews(gift)));
+      makes.draw(portions(looks, entry(game.view.board?.offers, look.id)?.perSecond));
+    },
+  };
+}
+
+/**
+ * A bar, with the time left and what the round will pay.
+ * @param {Table} table
+ * @param {Look} look
+ * @returns {Part<Look | undefined>}
+ */
+function clockLine(table, look) {
+  const { game, looks } = table;
+  const [bar, time] = [progressBar(look.name), h("small")];
+  const pays = tokens({ sign: "+", onOdds: (loot) => showOdds(table, loot) });
+  const element = h("div", { class: "progress" }, bar.element, time, pays.element);
+  return {
+    element,
+    draw(clock) {
+      const reading = clock && readClock(game, clock);
+      showIf(element, clock);
+      bar.draw(reading);
+      setText(time, reading?.text ?? "");
+      pays.draw(portions(looks, clock && entry(game.view.timers, clock.id)?.gives));
+    },
+  };
+}
+
+/**
+ * @param {Table} table
+ * @param {Offer} offer
+ */
+function hasButton({ game }, { state, price, clock }) {
+  const runsByItself = state === "waiting" && entry(game.view.timers, clock?.id ?? "")?.repeats;
+  return price !== undefined && state !== "fact" && state !== "secret" && !runsByItself;
 }
 
 /**

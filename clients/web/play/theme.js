@@ -1,7 +1,7 @@
 import { fill, find, h } from "../ui/dom.js";
 import { BLACK, css, isDark, mix, readable, WHITE } from "./colour.js";
 import { iconOf, iconText, imageUrl } from "./icons.js";
-import { gameColours, gameLook } from "./looks.js";
+import { gameColours, Looks } from "./looks.js";
 
 /** @import { Catalogue } from "../api/play-types.js" */
 /** @import { Colour } from "./colour.js" */
@@ -10,13 +10,17 @@ import { gameColours, gameLook } from "./looks.js";
 const PLAIN_BACKGROUND = [226, 238, 243];
 /** @type {Colour} */
 const PLAIN_ACCENT = [20, 121, 184];
+const WALLPAPER_ICONS = 54;
+
+const wallpaper = h("div", { class: "wallpaper" });
 
 /**
  * Gives the whole page the game's name, icon and colours.
  * @param {Catalogue} catalogue
  */
 export function applyTheme(catalogue) {
-  const look = gameLook(catalogue);
+  const looks = new Looks(catalogue);
+  const look = looks.game;
   document.title = look.name;
   fill(find("h1"), look.icon && iconOf(look), h("span", { class: "clipped" }, look.name));
   find("link[rel=icon]").setAttribute("href", imageUrl(look) ?? textAsImage(iconText(look)));
@@ -24,9 +28,24 @@ export function applyTheme(catalogue) {
   const colours = palette(gameColours(catalogue));
   const { style } = document.documentElement;
   for (const [name, colour] of Object.entries(colours)) style.setProperty(`--${name}`, css(colour));
+  style.setProperty("background", css(colours.ground));
   style.setProperty("color-scheme", isDark(colours.paper) ? "dark" : "light");
   find("meta[name=theme-color]").setAttribute("content", css(colours.ground));
   document.body.classList.add("themed");
+  document.body.append(wallpaper);
+  fill(wallpaper, ...pattern(looks));
+}
+
+/**
+ * The game's own icons, repeated, for a backdrop that needs no art.
+ * @param {Looks} looks
+ */
+function pattern({ game, resources, pieces }) {
+  const motifs = [game, ...pieces, ...resources].filter(({ icon }) => icon);
+  const length = motifs.length && WALLPAPER_ICONS;
+  return Array.from({ length }, (_, index) =>
+    iconOf({ ...motifs[index % motifs.length], rank: undefined }),
+  );
 }
 
 /**
@@ -44,9 +63,10 @@ function palette({ background: ground = PLAIN_BACKGROUND, panel, text, accent = 
     sand,
     ink,
     blue: accent,
-    glow: mix(ground, accent, 0.22),
+    glow: mix(ground, paper, 0.9),
     halo: mix(ground, accent, 0.4),
-    frame: mix(mix(ground, accent, 0.2), BLACK, isDark(ground) ? 0.45 : 0.06),
+    frame: isDark(ground) ? mix(ground, BLACK, 0.4) : mix(ground, accent, 0.24),
+    chequer: mix(paper, isDark(paper) ? ink : ground, isDark(paper) ? 0.05 : 0.6),
     soft: mix(paper, accent, 0.16),
     faded: readable(mix(ink, paper, 0.35), sand),
     "on-ground": readable(ink, ground),

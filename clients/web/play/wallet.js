@@ -7,6 +7,11 @@ import { counted, entry, filledIn, rate, short } from "./words.js";
 /** @import { Look } from "./looks.js" */
 /** @import { OpenGame, Table } from "./types.js" */
 
+/** In digits. */
+const LEAST_ROOM = 5;
+/** How wide a digit of a cap or a rate is, beside one of the amount. */
+const SMALL_PRINT = 0.66;
+
 /**
  * The top bar. A resource that has appeared stays, so that spending it all moves nothing.
  * @param {Table} table
@@ -33,13 +38,11 @@ export function wallet({ game, looks }) {
 function holding(game, look) {
   const [amount, limit, gain] = [h("b", { class: "amount" }), h("small"), h("em")];
   const figures = h("span", { class: "figures" }, amount, limit);
-  const caption = h(
-    "small",
-    { class: "caption" },
-    h("span", { class: "clipped" }, look.name),
-    gain,
-  );
-  const element = h("li", { "data-id": look.id }, iconOf(look), h("div", {}, figures, caption));
+  const name = h("span", { class: "clipped" }, look.name);
+  const caption = h("small", { class: "caption" }, gain, name);
+  const lines = h("div", {}, figures, caption);
+  const element = h("li", { "data-id": look.id }, iconOf(look), lines);
+  let room = LEAST_ROOM;
   tint(element, look.colour);
   return {
     element,
@@ -50,6 +53,12 @@ function holding(game, look) {
       setText(amount, counted(held));
       showText(limit, cap === undefined ? "" : `/${short(cap)}`);
       showText(gain, isFull ? "Full" : rate(perSecond));
+      // Its room only grows, so that nothing shakes as digits come and go.
+      const [large, small, pace] = [amount, limit, gain].map(
+        (node) => node.textContent?.length ?? 0,
+      );
+      room = Math.max(room, large + small * SMALL_PRINT, pace * SMALL_PRINT);
+      lines.style.setProperty("--room", `${room}ch`);
       setAttribute(element, "title", filledIn(game, look.text) || look.name);
     },
   };
