@@ -12,6 +12,7 @@ mod new;
 mod player;
 mod rules;
 mod serve;
+mod simulate;
 mod site;
 mod target;
 

@@ -1,23 +1,21 @@
 //! `wellspring rules`: from a first draft to the rules that players are under.
 
-mod chart;
 mod check;
 mod comparison;
 mod diagnostic;
 mod history;
 mod publish;
-mod report;
-mod simulation;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::json;
 use wellspring_core::DEFAULT_RULES;
 
 pub use self::check::{parse, read, read_text};
 pub use self::diagnostic::Diagnostic;
 use crate::console::Console;
+use crate::simulate;
 use crate::target::Target;
 
 #[derive(clap::Subcommand)]
@@ -27,18 +25,7 @@ pub enum Command {
     /// Check a rules file. If it is wrong, this shows the place and the cause, and fails.
     Check { file: PathBuf },
     /// Play a rules file with a few kinds of player, and print how it goes for each.
-    Simulate {
-        file: PathBuf,
-        /// Another rules file to compare it with.
-        #[arg(long, value_name = "OTHER")]
-        vs: Option<PathBuf>,
-        /// Also plot income over time.
-        #[arg(long, value_name = "FILE.svg")]
-        chart: Option<PathBuf>,
-        /// How long to play.
-        #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u64).range(1..=365))]
-        days: u64,
-    },
+    Simulate(simulate::Options),
     /// Show what a rules file changes, and make it the newest revision.
     Publish {
         file: PathBuf,
@@ -74,30 +61,7 @@ impl Command {
         match self {
             Self::Init => console.report(&json!({ "toml": DEFAULT_RULES }), DEFAULT_RULES),
             Self::Check { file } => check::check(&file, console),
-            Self::Simulate { file, vs, chart, days } => {
-                let simulate = |file: PathBuf| {
-                    let rules = read(&file)?;
-                    let game = rules.game()?;
-                    let report = report::Report::new(&file, game, days)?;
-                    if !game.is_sample_only() {
-                        console.warn(format_args!(
-                            "the model players of {} only place and merge wells.",
-                            file.display()
-                        ));
-                    }
-                    Ok(report)
-                };
-                let reports: Vec<_> =
-                    [file].into_iter().chain(vs).map(simulate).collect::<Result<_>>()?;
-                if let Some(chart) = chart {
-                    std::fs::write(&chart, chart::draw(&reports)?)
-                        .with_context(|| format!("cannot write {}", chart.display()))?;
-                }
-                console.report(
-                    &reports,
-                    reports.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"),
-                )
-            }
+            Self::Simulate(options) => simulate::run(&options, console),
             Self::Publish { file, note, target } => {
                 publish::publish(&check::read_to_publish(&file, console)?, note, &target, console)
                     .await

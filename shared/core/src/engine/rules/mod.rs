@@ -246,6 +246,11 @@ impl Rules {
         self.action(action).is_some_and(|action| action.restart.is_some())
     }
 
+    pub fn is_permanent_resource(&self, id: &str) -> bool {
+        let resource = self.ids.get(id).and_then(|&thing| self.resource(thing));
+        resource.is_some_and(|resource| resource.permanent)
+    }
+
     /// Whether it matters when the player last called.
     pub(super) fn watches_calls(&self) -> bool {
         self.offline_cap.is_some() || self.away.is_some()

@@ -1,0 +1,169 @@
+//! Which actions a model player does, and how many times.
+
+use std::collections::BTreeSet;
+
+use wellspring_core::engine::view::{Price, View};
+use wellspring_core::engine::{Amounts, Command, Number, Times};
+
+use super::habit::TAP_MS;
+use super::{PATIENCE_MS, Player, means};
+use crate::simulate::goals::Kind;
+
+/// An action that is on offer.
+struct Deal<'v> {
+    goal: usize,
+    id: &'v str,
+    price: &'v Price,
+    /// Whether it has not been done since the last restart.
+    is_new: bool,
+}
+
+impl Player<'_> {
+    /// Taps, for the time since the last look, whatever gives resources for nothing again and again.
+    /// That takes no move, and is not something to do. Says whether there is any such action.
+    pub(super) fn tap(&mut self, view: &View) -> bool {
+        let deals: Vec<_> = self.deals(view).filter(|deal| self.is_tap(deal)).collect();
+        let since = std::mem::replace(&mut self.visit.tapped_until, self.now);
+        let each = (self.now - since) / TAP_MS / deals.len().max(1) as u64;
+        if let Some(times) = Times::exactly(each.into()) {
+            for deal in &deals {
+                // Its `max` or `needs` may stop it short.
+                let _ = (self.game.engine.apply(&Command::act(deal.id, times)))
+                    .or_else(|_| self.game.engine.apply(&Command::act(deal.id, Times::ONCE)));
+            }
+        }
+        !deals.is_empty()
+    }
+
+    /// Goes through the deals once: those that are new first, and then from the dearest down.
+    pub(super) fn make_deals(&mut self, view: &View) {
+        let affordable =
+            |deal: &Deal<'_>| means::times_affordable(&deal.price.costs, |id| self.held(view, id));
+        let deals = self.deals(view).filter(|deal| !self.is_tap(deal));
+        let mut deals: Vec<_> =
+            deals.map(|deal| ((!deal.is_new, affordable(&deal)), deal)).collect();
+        deals.retain(|((_, times), _)| times.is_none_or(|times| times >= Number::ONE));
+        deals.sort_by_key(|(rank, _)| *rank);
+        let saved = if deals.is_empty() { BTreeSet::new() } else { self.being_saved(view) };
+
+        for (_, deal) in deals {
+            let is_thrifty =
+                deal.is_new || deal.price.costs.keys().all(|id| !saved.contains(&**id));
+            let Some(times) = is_thrifty.then(|| self.times_worth_doing(view, &deal)).flatten()
+            else {
+                continue;
+            };
+            let is_done = self.make(&Command::act(deal.id, times), Some(deal.goal)).is_ok();
+            if is_done && self.is_order(deal.price) {
+                self.visit.filled.insert((deal.goal, deal.price.costs.clone()));
+            }
+        }
+    }
+
+    /// The resources that go only on new things for now: those that will soon buy one, and a
+    /// permanent currency while there is anything new to save it for.
+    pub(super) fn being_saved<'v>(&self, view: &'v View) -> BTreeSet<&'v str> {
+        // Saving for no longer than was spent investing costs at most as much time again.
+        let invested_ms = self.run.ms_since_anything_new(self.now).max(PATIENCE_MS);
+        let soon_ms = invested_ms.min(self.visit.ends_at.saturating_sub(self.now));
+        let new = self.deals(view).filter(|deal| deal.is_new);
+        let saved = new.flat_map(|Deal { price, .. }| {
+            let is_near = means::wait_ms(view, &price.costs).is_some_and(|ms| ms <= soon_ms);
+            let lacking = price.costs.iter().filter(|(id, cost)| means::held(view, id) < **cost);
+            let ids = lacking.map(|(id, _)| id.as_str());
+            ids.filter(move |id| is_near || self.rules.engine().is_permanent_resource(id))
+        });
+        saved.collect()
+    }
+
+    /// What the open orders ask for. One that asks the same again waits for the next visit, or the
+    /// pieces would never grow past it.
+    pub(super) fn orders<'v>(&self, view: &'v View) -> impl Iterator<Item = &'v Amounts> {
+        let orders = self.deals(view).filter(|deal| self.is_order(deal.price));
+        orders.filter(|deal| !self.was_filled(deal)).map(|deal| &deal.price.costs)
+    }
+
+    fn deals<'v>(&self, view: &'v View) -> impl Iterator<Item = Deal<'v>> {
+        view.actions.iter().filter_map(|(id, price)| {
+            let goal = self.goals.index(id)?;
+            let deal = Deal { goal, id, price, is_new: !self.run.has_reached(goal) };
+            (self.goals.all[goal].kind != Kind::Restart).then_some(deal)
+        })
+    }
+
+    fn times_worth_doing(&mut self, view: &View, deal: &Deal<'_>) -> Option<Times> {
+        if self.is_order(deal.price) {
+            return (!self.was_filled(deal)).then_some(Times::ONCE);
+        }
+        let Price { costs, gives, .. } = deal.price;
+        let Some(affordable) = means::times_affordable(costs, |id| self.held(view, id)) else {
+            return (!self.lowers_income(view, deal, Times::ONCE)).then_some(Times::ONCE);
+        };
+        let extends_a_timer = gives.keys().any(|id| view.timers.contains_key(id));
+        if affordable < Number::ONE || (extends_a_timer && !deal.is_new) {
+            return None;
+        }
+        let times = self.lot(view, deal, affordable)?;
+        (!self.lowers_income(view, deal, times)).then_some(times)
+    }
+
+    /// As many as half of the player's means will buy, or else one. `None` if that is too few to
+    /// bother with.
+    fn lot(&mut self, view: &View, deal: &Deal<'_>, affordable: Number) -> Option<Times> {
+        let half = (affordable * Number::new(5, -1)).floor().max(Number::ONE);
+        let goal = &self.goals.all[deal.goal];
+        if goal.multiplies {
+            let is_full = |id| {
+                view.resources.get(id).is_some_and(|of| of.cap.is_some_and(|cap| of.amount >= cap))
+            };
+            let matters =
+                |(id, gift): (&String, &Number)| half * *gift * 20.into() >= self.held(view, id);
+            let Price { costs, gives, .. } = deal.price;
+            if !(deal.is_new || gives.iter().any(matters) || costs.keys().any(is_full)) {
+                return None;
+            }
+            // A quote stops at the action's `max`.
+            return Times::exactly(self.game.engine.quote(deal.id, Times::exactly(half)?).ok()?.0);
+        }
+        let lots = [100, 10].map(Number::from).into_iter().filter(|&lot| lot <= half);
+        let lot = lots.filter(|_| goal.kind == Kind::Purchase).find_map(|lot| {
+            let (count, total) = self.game.engine.quote(deal.id, Times::exactly(lot)?).ok()?;
+            let affordable = means::times_affordable(&total.costs, |id| self.held(view, id))?;
+            Times::exactly(count).filter(|_| affordable >= 2.into())
+        });
+        lot.or(Some(Times::ONCE))
+    }
+
+    /// Whether it would lower some rate and raise none. Something to keep is worth a tenth of one.
+    fn lowers_income(&mut self, view: &View, deal: &Deal<'_>, times: Times) -> bool {
+        let changes = self.game.engine.rate_changes(deal.id, times).unwrap_or_default();
+        let is_kept = deal.is_new || self.goals.all[deal.goal].kind == Kind::Purchase;
+        let share = if is_kept { Number::new(1, -1) } else { Number::ZERO };
+        let bearable = |id| view.resources.get(id).map_or(Number::ZERO, |of| of.rate * share);
+        changes.values().all(|change| *change < Number::ZERO)
+            && changes.iter().any(|(id, change)| -*change > bearable(id))
+    }
+
+    /// Unlike the view, this knows of what has been spent since the look.
+    fn held(&self, view: &View, id: &str) -> Number {
+        self.game.engine.amount(id).unwrap_or_else(|| means::held(view, id))
+    }
+
+    fn is_tap(&self, Deal { price, is_new, goal, .. }: &Deal<'_>) -> bool {
+        let gives_resources = || price.gives.keys().all(|id| self.game.engine.amount(id).is_some());
+        let is_action = self.goals.all[*goal].kind == Kind::Action;
+        is_action
+            && !is_new
+            && price.costs.is_empty()
+            && !price.gives.is_empty()
+            && gives_resources()
+    }
+
+    fn is_order(&self, price: &Price) -> bool {
+        price.costs.keys().any(|id| self.goals.piece(id).is_some())
+    }
+
+    fn was_filled(&self, deal: &Deal<'_>) -> bool {
+        self.visit.filled.contains(&(deal.goal, deal.price.costs.clone()))
+    }
+}

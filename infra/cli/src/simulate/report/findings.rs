@@ -1,0 +1,95 @@
+//! What a designer should look into, in sentences.
+
+use std::ops::Range;
+
+use super::Report;
+use super::wells::LosingMerge;
+use crate::simulate::goals::{Goal, Goals, Kind};
+use crate::simulate::model::{Halt, Story};
+
+/// How many names a sentence lists. The table has them all.
+const NAMES_MAX: usize = 12;
+
+pub fn dead_end(story: &Story, goals: &Goals) -> Option<String> {
+    let is_unfinished = story.firsts.iter().any(|first| first.reached_at_ms.is_none());
+    let halted = story.halt.filter(|_| is_unfinished).map(|(_, halt)| match halt {
+        Halt::NoMeans => "there is no income that could pay for another move",
+        Halt::NoPair => {
+            "the board is too small to hold the pieces that the next level is made from"
+        }
+        Halt::MergeLocked => "the board filled up before the next level could be unlocked",
+    });
+    let cramped = || goals.chains.iter().find_map(|(name, pieces)| cannot_fit(story, name, pieces));
+    halted.map(str::to_owned).or_else(cramped)
+}
+
+/// A player can be busy for months on a chain whose top is out of reach, so this goes by counting:
+/// each level above those that can be had takes one more tile to make.
+fn cannot_fit(story: &Story, name: &str, pieces: &Range<usize>) -> Option<String> {
+    let firsts = &story.firsts[pieces.clone()];
+    let base = firsts.iter().rposition(|first| first.unmerged_at_ms.is_some())?;
+    // If better pieces began to come as the player advanced, better ones yet may follow.
+    let may_rise = base > 0 && firsts[base].unmerged_at_ms > firsts[base].reached_at_ms.or(Some(0));
+    let (levels, reach) = (firsts.len(), base + story.tiles);
+    (reach < levels && !may_rise && firsts.last()?.reached_at_ms.is_none()).then(|| {
+        format!(
+            "the board is too small for the {levels} levels of {name}. No piece above level {} came \
+             but by merging, and from those {} tiles can make level {reach} at most",
+            base + 1,
+            story.tiles,
+        )
+    })
+}
+
+impl Report {
+    pub(super) fn findings(&self) -> Vec<String> {
+        let mut findings = self.dead_ends();
+        let never = self.goals.iter().filter(|goal| self.never_reached.contains(&goal.id));
+        let (offered, locked): (Vec<_>, _) = never.partition(|goal| {
+            let was_offered =
+                self.players.iter().any(|of| of.firsts[&goal.id].offered_at_ms.is_some());
+            was_offered || goal.kind == Kind::Piece
+        });
+        let (pieces, offered): (Vec<_>, _) =
+            offered.into_iter().partition(|goal| goal.kind == Kind::Piece);
+        let lists = [
+            ("Never reached, and never unlocked", locked),
+            ("Never reached, for being too dear or not worth it", offered),
+            ("Pieces that no player ever had", pieces),
+        ];
+        let lists = lists.iter().filter(|(_, goals)| !goals.is_empty());
+        findings.extend(lists.map(|(title, goals)| format!("{title}: {}.", names(goals))));
+        if findings.is_empty() {
+            findings
+                .push("No player met a dead end, and between them they reached everything.".into());
+        }
+        let losing = self.wells.iter().flat_map(|wells| &wells.merges_that_lower_income);
+        findings.extend(losing.map(|LosingMerge { from, to, income_before, income_after }| {
+            format!("Merging two {from} into {to} lowers income, from {income_before} to {income_after} a second.")
+        }));
+        findings
+    }
+
+    /// One sentence for each cause, with the players who met it.
+    fn dead_ends(&self) -> Vec<String> {
+        let mut causes = std::collections::BTreeMap::<_, Vec<_>>::new();
+        for player in &self.players {
+            if let Some(cause) = &player.dead_end {
+                causes.entry(cause).or_default().push(player.habit.name);
+            }
+        }
+        causes
+            .iter()
+            .map(|(cause, players)| format!("Dead end for {}: {cause}.", players.join(", ")))
+            .collect()
+    }
+}
+
+fn names(goals: &[&Goal]) -> String {
+    let listed =
+        goals.iter().take(NAMES_MAX).map(|goal| goal.name.as_str()).collect::<Vec<_>>().join(", ");
+    match goals.len().saturating_sub(NAMES_MAX) {
+        0 => listed,
+        more => format!("{listed} and {more} more"),
+    }
+}
