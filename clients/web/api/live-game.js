@@ -1,11 +1,10 @@
 import { Amount } from "./amount.js";
-import { onWake } from "./clock.js";
 import { ApiError } from "./error.js";
 import { clientError } from "./internal/client-error.js";
 import { connections } from "./internal/connection.js";
-import { nextChange, timerAt } from "./internal/forecast.js";
+import { timerAt } from "./internal/forecast.js";
+import { Lookout } from "./internal/lookout.js";
 import { Mirror } from "./internal/mirror.js";
-import { Pace } from "./internal/pace.js";
 import { PlayRoute } from "./internal/play-route.js";
 import { Sightings } from "./internal/sightings.js";
 import { snapshot } from "./queue.js";
@@ -17,8 +16,6 @@ import { Signal } from "./signal.js";
 
 /** Ten minutes of five taps a second with no connection. */
 const WAITING_MAX = 3000;
-/** A page that crashes or sleeps gets no last word, so what the player sees is noted as they play. */
-const WATCH_EVERY_MS = 5000;
 
 /**
  * One player's game under any rules, as they should see it now: the server's latest reply, carried
@@ -35,17 +32,19 @@ export class LiveGame {
   #clock;
   #connection;
   #route;
+  /** @type {Mirror} */
   #mirror;
   #sightings;
-  #pace = new Pace();
-  #requests = { started: 0, lastAnswered: 0, looksWaiting: 0, isInFlight: false };
+  #lookout = new Lookout({
+    needs: () => this.#mirror.needs,
+    look: () => this.#lookUnasked(),
+    watch: () => this.#watch(),
+  });
+  #isLookOwed = false;
+  #isDropAnnounced = true;
   #isPaused = false;
   /** @type {Error | undefined} Why it has stopped for good. */
   #closedBy;
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  #nextLook;
-  /** @type {(() => void) | undefined} */
-  #stopWatching;
   #stopListening;
 
   /** @param {Client} client */
@@ -96,7 +95,7 @@ export class LiveGame {
   /** @param {Wire.QuoteRequest[]} requests The first 50 are priced in every reply from now on. */
   watchQuotes(requests) {
     this.#mirror.quotes.watch(requests);
-    this.#plan();
+    this.#lookout.plan();
   }
 
   /**
@@ -115,16 +114,10 @@ export class LiveGame {
   /** Asks the server now, and sends what is waiting. */
   async look() {
     if (this.#closedBy) throw this.#closedBy;
-    const requests = this.#requests;
-    const { started } = requests;
-    requests.looksWaiting++;
-    try {
-      // Any request that starts from now on will do, such as the one with the waiting commands.
-      await this.#connection.queue.call(async () => requests.lastAnswered > started || this.#ask());
-    } finally {
-      requests.looksWaiting--;
-      this.#plan();
-    }
+    // Any request that starts from now on will do, such as the one with the waiting commands.
+    this.#isLookOwed = true;
+    const lookIfOwed = async () => this.#isLookOwed && this.#ask();
+    await this.#lookout.during(() => this.#connection.queue.call(lookIfOwed));
   }
 
   /**
@@ -138,17 +131,16 @@ export class LiveGame {
       throw clientError("too-many-waiting");
     }
     const sent = snapshot(command);
-    const canWait = this.#mirror.add(sent) !== "now" && !this.#isPaused;
+    const urgency = this.#mirror.add(sent);
+    const canWait = urgency !== "now" && !this.#isPaused;
     const answer = this.#connection.queue.add(sent, this.#sendBatch, canWait);
-    if (canWait) this.#plan();
+    this.#lookout.expect(urgency);
     this.changed.emit();
     try {
       const { reply, index } = await answer;
       return reply.results?.[index] ?? replayed(sent);
     } catch (error) {
-      this.#mirror.drop(sent);
-      this.#plan();
-      this.changed.emit();
+      this.#drop(sent);
       throw error;
     }
   }
@@ -170,12 +162,13 @@ export class LiveGame {
     this.#route.flush(this.#sendBatch);
     this.#watch();
     this.#isPaused = true;
-    this.#plan();
+    this.#lookout.stop();
   }
 
   resume() {
     if (!this.#isPaused) return;
     this.#isPaused = false;
+    if (this.view && !this.#closedBy) this.#lookout.start();
     this.#lookUnasked();
   }
 
@@ -210,68 +203,39 @@ export class LiveGame {
    * @param {Wire.PlayCommand[]} [commands]
    * @param {object} [batch]
    */
-  async #ask(commands, batch) {
-    const quotes = this.#mirror.quotes.watched;
-    const catalogueTag = this.catalogue?.tag ?? "";
-    const request = { commands, quotes, catalogueTag, locked: true, odds: true };
-    const number = ++this.#requests.started;
-    this.#requests.isInFlight = true;
-    this.#plan();
-    try {
-      const reply = await this.#route.post(request, batch);
-      this.#requests.lastAnswered = number;
+  #ask(commands, batch) {
+    return this.#lookout.during(async () => {
+      const quotes = this.#mirror.quotes.watched;
+      const catalogueTag = this.catalogue?.tag ?? "";
+      const request = { commands, quotes, catalogueTag, locked: true, odds: true };
+      this.#isLookOwed = false;
+      const reply = await this.#route.post(request, batch).catch((error) => {
+        this.#isLookOwed = true;
+        throw error;
+      });
       this.#connection.versions.game = reply.version;
-      this.#mirror.adopt(reply, request);
-      this.#announce(reply);
+      const absence = this.#sightings.arrive(reply, this.#mirror.adopt(reply, request));
+      if (!this.#isPaused && !this.#closedBy) this.#lookout.start();
+      if (reply.catalogue) this.catalogueChanged.emit(reply.catalogue);
+      this.changed.emit();
+      if (absence) this.cameBack.emit(absence);
       return reply;
-    } finally {
-      this.#requests.isInFlight = false;
-      this.#pace.answered(performance.now());
-      this.#plan();
-    }
+    });
   }
 
-  /** @param {Wire.PlayReply} reply */
-  #announce(reply) {
-    const { preview } = this.#mirror;
-    const absence = preview && this.#sightings.arrive(reply, preview);
-    if (reply.catalogue) this.catalogueChanged.emit(reply.catalogue);
-    this.changed.emit();
-    if (absence) this.cameBack.emit(absence);
-  }
-
-  /** Sets every timer to suit the state of things. */
-  #plan() {
-    clearTimeout(this.#nextLook);
-    const { view } = this;
-    if (!view || this.#isPaused || this.#closedBy) {
-      this.#stopWatching?.();
-      this.#stopWatching = undefined;
-      return;
-    }
-    this.#stopWatching ??= this.#startWatching();
-    if (this.#requests.isInFlight || this.#requests.looksWaiting > 0) return;
-
-    const now = performance.now();
-    const needs = {
-      waiting: [...this.#mirror.waiting.values()],
-      changesAt: now + nextChange(view) - this.now(),
-      lacksQuotes: !this.#mirror.quotes.areAnswered,
-    };
-    const look = () => {
-      this.#pace.spend(needs, performance.now());
-      this.#lookUnasked();
-    };
-    this.#nextLook = setTimeout(look, Math.max(0, Math.ceil(this.#pace.nextAt(needs) - now)));
-  }
-
-  #startWatching() {
-    const watching = setInterval(() => this.#watch(), WATCH_EVERY_MS);
-    const stopWaking = onWake(() => this.#lookUnasked());
-    return () => {
-      clearInterval(watching);
-      stopWaking();
-    };
+  /**
+   * Thousands can be rejected together, and each redraw would try all the rest again.
+   * @param {Wire.PlayCommand} command
+   */
+  #drop(command) {
+    this.#mirror.drop(command);
+    if (!this.#isDropAnnounced) return;
+    this.#isDropAnnounced = false;
+    queueMicrotask(() => {
+      this.#isDropAnnounced = true;
+      this.#lookout.plan();
+      this.changed.emit();
+    });
   }
 
   #watch() {
@@ -288,7 +252,7 @@ export class LiveGame {
     this.#closedBy ??= reason;
     for (const stop of this.#stopListening) stop();
     this.#connection.queue.release();
-    this.#plan();
+    this.#lookout.stop();
   }
 }
 

@@ -46,9 +46,7 @@ export class Session {
   /** Whether a request can start without signing in first. */
   get isReady() {
     const grant = this.#grant;
-    return (
-      grant?.sessionToken === this.#storage.getItem(this.#key) && performance.now() < grant.renewAt
-    );
+    return grant?.sessionToken === this.#storedToken && performance.now() < grant.renewAt;
   }
 
   /**
@@ -78,7 +76,7 @@ export class Session {
    * @param {Record<string, string>} headers
    */
   async postAndForget(route, body, headers) {
-    if (this.#grant?.sessionToken !== this.#storage.getItem(this.#key)) return;
+    if (this.#grant?.sessionToken !== this.#storedToken) return;
     const Authorization = `Bearer ${this.#grant.accessToken}`;
     await this.#transport.postAndForget(route, body, { ...headers, Authorization });
   }
@@ -100,12 +98,17 @@ export class Session {
 
   /** Rejects with "player-changed" if it finds that another tab has signed in as someone else. */
   async accessToken() {
-    const sessionToken = this.#storage.getItem(this.#key) ?? (await this.#fillEmptyStore());
+    const sessionToken = this.#storedToken ?? (await this.#fillEmptyStore());
     if (this.#grant && this.isReady) return this.#grant.accessToken;
     const grant = await this.#signIn({ sessionToken });
     const change = this.#adopt(grant);
     if (change) throw change;
     return grant.accessToken;
+  }
+
+  /** The server would take a blank token for none, and make a new guest at every call. */
+  get #storedToken() {
+    return this.#storage.getItem(this.#key)?.trim() || null;
   }
 
   /** @param {Grant} grant */
@@ -121,7 +124,7 @@ export class Session {
   async #fillEmptyStore() {
     const grant = this.#grant ?? (await this.#signIn({}));
     // Another tab may have made a guest meanwhile. Theirs may have been played, and ours has not.
-    const theirs = this.#storage.getItem(this.#key);
+    const theirs = this.#storedToken;
     if (theirs !== null) return theirs;
     this.#grant = grant;
     this.#storage.setItem(this.#key, grant.sessionToken);

@@ -3,7 +3,7 @@ import { Signal } from "./signal.js";
 
 const FIRST_BACKOFF_MS = 400;
 const LONGEST_BACKOFF_MS = 15_000;
-/** An outage ends by itself, but a save that the server cannot read is a 500 for ever. */
+/** An outage ends by itself, but a fault in the server can be a 500 for ever. */
 const INTERNAL_ERRORS_MAX = 5;
 const BODY_BYTES_MAX = 16_384;
 
@@ -48,7 +48,7 @@ export class Transport {
           return await this.#attempt(url, request);
         } catch (error) {
           const answer = error instanceof ApiError ? error : null;
-          if (answer && answer.status !== 429 && answer.status < 500) throw answer;
+          if (answer && isVerdict(answer)) throw answer;
           if (answer?.status === 500 && ++internalErrors === INTERNAL_ERRORS_MAX) throw answer;
           this.retrying.emit(true);
           await sleep((answer?.retryAfterMs ?? 0) + backoffMs(attempt));
@@ -106,6 +106,11 @@ function requestOf(body, headers, keepalive) {
   }
   const allHeaders = new Headers({ "Content-Type": "application/json", ...headers });
   return { method: "POST", headers: allHeaders, body: json, keepalive };
+}
+
+/** @param {ApiError} error */
+function isVerdict({ name, status }) {
+  return name === "save-unusable" || (status < 500 && status !== 429);
 }
 
 /** @param {Response} response */

@@ -48,7 +48,7 @@ export function playOn(board, command, catalogue) {
     }
     case "sell": {
       const piece = loosePieceAt(board, command.at);
-      return piece && { board: replace(board, [piece], []), price: piece.sell ?? {} };
+      return piece?.sell && { board: replace(board, [piece], []), price: piece.sell };
     }
     case "tap": {
       const piece = loosePieceAt(board, command.at);

@@ -1,9 +1,11 @@
+import { nextChange } from "./forecast.js";
 import { Preview } from "./preview.js";
 import { Quotes } from "./quotes.js";
 import { Urgencies } from "./urgency.js";
 
 /** @import { PlayCommand, PlayReply, QuoteRequest } from "../play-types.js" */
 /** @import { ServerClock } from "../clock.js" */
+/** @import { Needs } from "./pace.js" */
 /** @import { Urgency } from "./urgency.js" */
 
 /** The client's copy of a game: the latest reply, and the commands that it does not include. */
@@ -27,16 +29,18 @@ export class Mirror {
     return this.#confirmed?.catalogue;
   }
 
-  /** Each command is tried afresh on each reply, and one that no longer fits is not shown. */
   get preview() {
-    if (!this.#preview && this.#confirmed) {
-      const now = this.#clock.now();
-      this.#preview = [...this.waiting.keys()].reduce(
-        (preview, command) => preview.after(command, now)?.preview ?? preview,
-        this.#confirmed,
-      );
-    }
-    return this.#preview;
+    return this.#preview ?? (this.#confirmed && this.#replay(this.#confirmed));
+  }
+
+  /** @returns {Needs} */
+  get needs() {
+    const steadyMs = this.#confirmed ? nextChange(this.#confirmed.view) - this.#clock.now() : 0;
+    return {
+      waiting: [...this.waiting.values()],
+      changesAt: performance.now() + steadyMs,
+      lacksQuotes: !this.quotes.areAnswered,
+    };
   }
 
   /**
@@ -73,6 +77,19 @@ export class Mirror {
     this.quotes.adopt(quotes, reply.quotes ?? []);
     this.#clock.sync(game.time);
     this.#confirmed = new Preview(view, catalogue, this.quotes);
-    this.#preview = undefined;
+    return this.#replay(this.#confirmed);
+  }
+
+  /**
+   * Tries each waiting command afresh. One that no longer fits is not shown.
+   * @param {Preview} confirmed
+   */
+  #replay(confirmed) {
+    const now = this.#clock.now();
+    this.#preview = [...this.waiting.keys()].reduce(
+      (preview, command) => preview.after(command, now)?.preview ?? preview,
+      confirmed,
+    );
+    return this.#preview;
   }
 }

@@ -49,6 +49,11 @@ export class Pace {
     this.#allowedAt = Math.min(saved, now) + ALLOWANCE_EVERY_MS;
   }
 
+  /** Allows one more, for the end of a timer that the player may have just started. */
+  allowOne() {
+    this.#allowedAt -= ALLOWANCE_EVERY_MS;
+  }
+
   /** @param {number} now When a request ended, well or badly. */
   answered(now) {
     this.#answeredAt = now;

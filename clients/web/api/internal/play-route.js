@@ -2,8 +2,8 @@
 /** @import { Sender } from "../queue.js" */
 /** @import { Connection } from "./connection.js" */
 
-/** Browsers let a page leave 64 KB of requests behind, and a batch is seldom more than 4 KB. */
-const COPIES_MAX = 10;
+/** Copies share one `Base-Version`, so they must stay well within the 16 writes that it is good for. */
+const COPIES_MAX = 8;
 
 /** Requests to `/v1/play`, made so that the commands in them outlive the page. */
 export class PlayRoute {

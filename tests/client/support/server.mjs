@@ -1,0 +1,41 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { request } from "node:http";
+import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
+
+/** The real local server. It is called through `node:http`, which the tests' clocks do not touch. */
+export class Server {
+  #process;
+
+  static async start(options, env = {}) {
+    const server = new Server();
+    const child = spawn(process.env.WELLSPRING, ["serve", "--port=0", ...options], {
+      env: { ...process.env, ...env },
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    server.#process = child;
+    const lines = createInterface({ input: child.stdout });
+    const [line] = await Promise.race([once(lines, "line"), once(lines, "close")]);
+    if (!line) throw new Error("The server did not start.");
+    server.url = line.split(" ").pop();
+    return server;
+  }
+
+  async stop() {
+    if (this.#process.kill("SIGKILL")) await once(this.#process, "exit");
+  }
+
+  async send(method, path, body, headers = {}) {
+    const outgoing = request(this.url + path, { method, headers });
+    const [incoming] = await once(outgoing.end(body), "response");
+    return { status: incoming.statusCode, headers: incoming.headers, body: await text(incoming) };
+  }
+
+  async call(method, path, body, token = "") {
+    const headers = { Authorization: `Bearer ${token}` };
+    const reply = await this.send(method, path, JSON.stringify(body), headers);
+    if (reply.status !== 200) throw new Error(`${path} answered ${reply.body}`);
+    return JSON.parse(reply.body);
+  }
+}
