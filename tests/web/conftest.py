@@ -1,9 +1,12 @@
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
+from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
-from player import Player
+from games import RulesFile
+from player import NETWORK_FAILURE, Player
 from playwright.sync_api import Browser, BrowserContext, expect, sync_playwright
 from server import Server
 
@@ -21,8 +24,19 @@ def browser() -> Iterator[Browser]:
 
 
 @pytest.fixture
-def server_options() -> list[str]:
-    return []
+def rules_text() -> str:
+    """What `games.playing` replaces. With none, the server plays its built-in rules."""
+    return ""
+
+
+@pytest.fixture
+def rules_file(tmp_path: Path, rules_text: str) -> RulesFile:
+    return RulesFile(tmp_path / "game.toml", rules_text)
+
+
+@pytest.fixture
+def server_options(rules_text: str, rules_file: RulesFile) -> list[str]:
+    return ["--rules", str(rules_file.path)] if rules_text else []
 
 
 @pytest.fixture
@@ -50,3 +64,18 @@ def new_player(browser: Browser, server: Server) -> Iterator[Callable[..., Playe
 @pytest.fixture
 def player(new_player: Callable[..., Player]) -> Player:
     return new_player()
+
+
+@pytest.fixture
+def serve_instead(player: Player) -> Iterator[Callable[..., None]]:
+    """Stops the player's server, and starts another at its address."""
+    with ExitStack() as servers:
+
+        def serve(data: Path | None = None) -> None:
+            player.server.close()
+            port = urlsplit(player.server.url).port
+            player.server = servers.enter_context(closing(Server(data=data, port=port)))
+
+        yield serve
+        player.page.close()
+        player.excuse_any(NETWORK_FAILURE)

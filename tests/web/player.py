@@ -1,6 +1,8 @@
 """One tab of the game, and what a player does in it."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from playwright.sync_api import ConsoleMessage, Locator, Page, Request, Route, expect
@@ -10,12 +12,19 @@ Tile = tuple[int, int]
 
 NETWORK_FAILURE = "Failed to load resource: net::ERR_"
 
-# The date is years out, and the monotonic clock moves only when a test moves it.
+# The date is years out, and the monotonic clock moves only when a test moves it. The page
+# would take each jump for a sleep, so its check of every second waits for `Player.sleep`.
 WRONG_AND_STILL_CLOCKS = """
     Date.now = () => 1e12;
     window.elapsed = 0;
     performance.now = () => window.elapsed;
+    const every = setInterval;
+    window.setInterval = (run, ms) => every(() => (ms !== 1000 || window.hasSlept) && run(), ms);
 """
+
+STORAGE_BLOCKED = """Object.defineProperty(window, "localStorage", {
+    get() { throw new DOMException("Access is denied", "SecurityError") },
+})"""
 
 
 def status_line(status: int) -> str:
@@ -46,6 +55,10 @@ class Player:
         for line in lines:
             assert self.errors.pop(0).startswith(line)
 
+    def excuse_any(self, *lines: str) -> None:
+        """The same, where it is a matter of timing how many there were."""
+        self.errors[:] = [error for error in self.errors if not error.startswith(lines)]
+
     def until(self, condition: Any) -> None:
         for _ in range(600):
             if condition():
@@ -58,6 +71,12 @@ class Player:
         self.saved()
         return self
 
+    def visit(self, url: str = "") -> "Player":
+        """Opens any game. `open` is for the wells."""
+        self.page.goto(url or self.server.url)
+        expect(self.page.get_by_role("link", name="Account")).to_be_visible()
+        return self
+
     def reload(self) -> None:
         self.page.reload()
         self.saved()
@@ -67,7 +86,7 @@ class Player:
 
     @property
     def session_key(self) -> str:
-        return f"wellspring session {self.server.url}"
+        return f"wellspring session {self.server.url} {self.server.id}"
 
     @property
     def session_token(self) -> str:
@@ -100,6 +119,14 @@ class Player:
         self.server.advance(ms)
         self.page.evaluate("ms => window.elapsed += ms", ms)
 
+    def sleep(self, ms: int) -> None:
+        """As a computer does whose monotonic clock stops, and which tells the page nothing."""
+        self.server.advance(ms)
+        self.page.evaluate(
+            "ms => { const woke = Date.now() + ms; Date.now = () => woke; window.hasSlept = true }",
+            ms,
+        )
+
     def set_hidden(self, hidden: bool) -> None:
         """Headless tabs are always visible, so this stands in for switching away and back."""
         self.page.evaluate(
@@ -109,6 +136,25 @@ class Player:
             }""",
             hidden,
         )
+
+    @contextmanager
+    def dev_tools(self) -> Iterator[Locator]:
+        panel = self.page.locator(".dev-panel")
+        panel.get_by_label("Developer tools").click()
+        yield panel
+        expect(panel.locator("[aria-busy]")).to_have_count(0)
+        # A welcome back may be covering the button that closes it.
+        panel.evaluate("panel => panel.open = false")
+
+    def skip(self, length: str) -> None:
+        with self.dev_tools() as panel:
+            panel.get_by_role("button", name=f"+{length}").click()
+
+    def set_amount(self, resource: str, typed: str) -> None:
+        with self.dev_tools() as panel:
+            panel.get_by_label("Resource").select_option(resource)
+            panel.get_by_label("Amount").fill(typed)
+            panel.get_by_label("Amount").press("Enter")
 
     def calls(self, route: str = "") -> list[Request]:
         return [each for each in self.requests if f"/v1/{route}" in each.url]
@@ -168,6 +214,12 @@ class Player:
 
     def go_to(self, screen: str) -> None:
         self.page.get_by_role("link", name=screen).click()
+
+    def sign_in(self, recovery_code: str) -> None:
+        self.go_to("Account")
+        self.page.get_by_label("Recovery code").fill(recovery_code)
+        self.page.keyboard.press("Enter")
+        self.answer("Switch")
 
     def row(self, text: str) -> Locator:
         return self.page.get_by_role("listitem").filter(has=self.page.get_by_text(text, exact=True))

@@ -12,12 +12,19 @@ ROOT = Path(__file__).parents[2]
 SECOND, MINUTE, HOUR, DAY = 1000, 60_000, 3_600_000, 86_400_000
 
 
+def wellspring(*arguments: str | Path) -> str:
+    return subprocess.check_output([os.environ["WELLSPRING"], *arguments], text=True)
+
+
 class Server:
-    def __init__(self, *options: str, database: str = "") -> None:
-        """Starts a server with an empty table, or on the `database` of another."""
+    def __init__(
+        self, *options: str, database: str = "", data: Path | None = None, port: int = 0
+    ) -> None:
+        """Starts a server with an empty table, on the `database` of another, or on `data`."""
+        saves = f"--data={data}" if data else "--memory"
         store = f"--dynamodb-endpoint={database}" if database else "--dynamodb-port=0"
         self._process = subprocess.Popen(
-            [os.environ["WELLSPRING"], "serve", "--memory", "--port=0", store, *options],
+            [os.environ["WELLSPRING"], "serve", saves, f"--port={port}", store, *options],
             stdout=subprocess.PIPE,
             text=True,
         )
@@ -25,6 +32,7 @@ class Server:
         self.url = output.readline().split()[-1]
         self.database = database or output.readline().split()[-1]
         threading.Thread(target=output.read, daemon=True).start()
+        self.id = self.request("GET", "/_dev/server")["id"]
 
     def close(self) -> None:
         self._process.kill()

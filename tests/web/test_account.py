@@ -5,6 +5,7 @@ from collections.abc import Callable
 from urllib.error import HTTPError
 
 import pytest
+from games import ORCHARD, WELLS, RulesFile, playing
 from player import NETWORK_FAILURE, Player, status_line
 from playwright.sync_api import expect
 
@@ -28,12 +29,16 @@ def test_a_rejected_session_is_replaced_only_when_the_player_asks(player: Player
     player.sees_water(1000)
 
 
-def test_a_ban_is_explained_at_the_next_move(player: Player) -> None:
-    player.arrange(1000)
-    player.server.operate("player", "ban", player.account.id)
+def test_a_ban_is_explained_with_the_id_to_appeal_under(player: Player) -> None:
+    player_id = player.arrange(1000).account.id
+    player.server.operate("player", "ban", player_id)
     player.tile((0, 0)).click()
     is_signed_out(player, "banned")
-    player.excuse(status_line(403))
+    is_signed_out(player, player_id)
+
+    player.page.reload()
+    is_signed_out(player, player_id)
+    player.excuse(status_line(403), status_line(403))
 
 
 def test_two_tabs_that_start_together_share_one_guest(new_player: Callable[..., Player]) -> None:
@@ -62,35 +67,89 @@ def test_a_recovery_code_brings_the_game_to_every_tab_of_another_device(
     new = new_player().open()
     other_tab = new_player(new.page.context).open()
     guest = new.session_token
+
     new.go_to("Account")
-
-    def sign_in(typed: str) -> None:
-        new.page.get_by_label("Recovery code").fill(typed)
-        new.press("Sign in")
-        new.answer("Switch")
-
-    sign_in("   ")
+    new.page.get_by_label("Recovery code").fill("   ")
+    new.press("Sign in")
     expect(new.toast).to_contain_text("cannot be blank")
-    sign_in("not-a-code")
+    new.sign_in("not-a-code")
     new.excuse(status_line(401))
     assert new.session_token == guest
 
-    sign_in(code.lower())
+    new.sign_in(code.lower())
     new.sees((2, 2), "Gold well")
     other_tab.sees((2, 2), "Gold well")
 
 
+@pytest.mark.parametrize("hears", [True, False], ids=["told", "untold"])
+def test_moves_that_wait_do_not_reach_the_player_of_another_tab(
+    new_player: Callable[..., Player], hears: bool
+) -> None:
+    other = new_player().freeze_time().arrange(1000, {(2, 2): 4}).account
+    code = other.call("account/create-recovery-code")["recoveryCode"]
+    mover = new_player()
+    if not hears:
+        mover.page.add_init_script(
+            "addEventListener('storage', event => event.stopImmediatePropagation())"
+        )
+    mover.arrange(1000)
+    held = mover.hold("place-well")
+    for x in range(3):
+        mover.tile((x, 0)).click()
+
+    signing_in = new_player(mover.page.context).open()
+    signing_in.sign_in(code)
+    signing_in.sees((2, 2), "Gold well")
+    if not hears:
+        held[0].continue_()
+    mover.sees((2, 2), "Gold well")
+    assert other.wells(1) == set()
+
+
+@playing(ORCHARD)
+def test_any_game_can_be_reset_from_the_account_screen(player: Player) -> None:
+    player.visit().set_amount("apples", "777")
+    player.go_to("Account")
+    player.press("Reset game")
+    player.answer("Reset")
+    expect(player.page.locator("main")).to_contain_text("Plant a tree")
+    assert player.account.call("play")["game"]["resources"]["apples"]["amount"] == "30"
+
+
+@playing(WELLS)
+def test_a_save_that_the_rules_strand_can_be_reset(player: Player, rules_file: RulesFile) -> None:
+    player_id = player.arrange(5, {(4, 0): 1}).account.id
+    rules_file.edit("width = 5", "width = 4")
+    notice = player.page.get_by_role("heading", name="Your save cannot be loaded")
+    expect(notice).to_be_visible()
+    player.page.reload()
+    expect(notice).to_be_visible()
+    player.go_to("Account")
+    expect(player.page.locator("main")).to_contain_text(player_id)
+
+    player.go_to("Game")
+    player.press("Reset game")
+    player.answer("Reset")
+    player.sees_water(1000)
+    player.excuse_any(status_line(500))
+
+
 def test_an_id_token_that_is_refused_keeps_the_player(player: Player) -> None:
-    token = player.open().session_token
-    problem = player.page.evaluate(
+    player.open()
+    problem, before, after = player.page.evaluate(
         """async () => {
             const { Client } = await import("/api/client.js");
             const client = new Client({ url: location.origin, storage: localStorage });
-            return client.signIn({ idToken: "a.b.c" }).catch(error => error.name);
+            const stored = () => localStorage.getItem(client.storageKey("session"));
+            await client.getUpdatedState();
+            const before = stored();
+            const problem = await client.signIn({ idToken: "a.b.c" }).catch(error => error.name);
+            return [problem, before, stored()];
         }"""
     )
     player.excuse(status_line(401))
-    assert (problem, player.session_token) == ("id-token-invalid", token)
+    assert before
+    assert (problem, after) == ("id-token-invalid", before)
 
 
 def test_export_downloads_what_the_server_holds(player: Player) -> None:

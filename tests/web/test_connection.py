@@ -1,21 +1,13 @@
-"""Retries, batches and other hosts."""
+"""Retries and batches."""
 
-import shutil
-import threading
-from collections.abc import Iterator
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
-
-import pytest
 from player import NETWORK_FAILURE, Player, status_line
 from playwright.sync_api import Request, expect
-from server import ROOT, Server
 
 # The API client alone, beside the game and as the same player.
-NEW_CLIENT = """async options => {
+NEW_CLIENT = """async ([session, options]) => {
     const { Client } = await import("/api/client.js");
-    window.client = new Client({ url: location.origin, storage: localStorage, ...options });
+    const storage = { getItem: () => session, setItem: () => {} };
+    window.client = new Client({ url: location.origin, storage, ...options });
     await client.getUpdatedState();
 }"""
 
@@ -62,13 +54,13 @@ def test_throttling_outages_and_renewal_keep_the_same_headers(player: Player) ->
     player.excuse(status_line(429), status_line(502), status_line(401))
     attempts = [retry_headers(request) for request in player.calls("place-well")]
     assert attempts == [(attempts[0][0], str(version))] * 4
-    assert player.page.evaluate("waits[0]") >= 2000
+    assert any(2000 <= ms < 3000 for ms in player.page.evaluate("waits"))
     assert player.account.wells(1) == {(0, 0)}
 
 
 def test_a_request_that_hangs_is_sent_again(player: Player) -> None:
     player.arrange(1000)
-    player.page.evaluate(NEW_CLIENT, {"timeoutMs": 2000})
+    player.page.evaluate(NEW_CLIENT, [player.session_token, {"timeoutMs": 2000}])
     player.hold("place-well")
     player.page.evaluate("client.play({type: 'place-well', coord: {x: 0, y: 0}})")
 
@@ -97,7 +89,7 @@ def test_moves_made_while_one_is_in_flight_show_at_once_and_go_as_a_batch(player
 
 def test_each_command_of_a_long_queue_gets_its_own_verdict(player: Player) -> None:
     player.arrange(1000, {(0, 0): 1})
-    player.page.evaluate(NEW_CLIENT)
+    player.page.evaluate(NEW_CLIENT, [player.session_token, {}])
     here, there = {"x": 0, "y": 0}, {"x": 1, "y": 0}
     commands = 30 * [
         {"type": "move-well", "drag": here, "drop": there},
@@ -161,30 +153,3 @@ def test_a_reset_from_far_behind_catches_up_and_then_works(player: Player) -> No
     player.press("Reset game")
     player.answer("Reset")
     player.sees_water(1000)
-
-
-@pytest.fixture
-def static_port(server: Server, tmp_path: Path) -> Iterator[int]:
-    """A plain file server with a copy of the game, set up as docs/web.md says."""
-    site = shutil.copytree(ROOT / "clients/web", tmp_path / "game")
-    config = site / "config.js"
-    config.write_text(config.read_text().replace('API_URL = ""', f'API_URL = "{server.url}/"'))
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
-        threading.Thread(target=host.serve_forever).start()
-        yield host.server_port
-        host.shutdown()
-
-
-@pytest.mark.parametrize("host", ["static.test", "127.0.0.1"])
-def test_it_plays_from_a_static_host(player: Player, static_port: int, host: str) -> None:
-    player.open(f"http://{host}:{static_port}/game/")
-    assert player.page.evaluate("isSecureContext") == (host == "127.0.0.1")
-    player.page.get_by_role("button", name="Empty").first.click()
-    player.saved()
-
-    assert len(player.account.wells(1)) == 1
-    time_skip = player.page.get_by_text("Skip time")
-    expect(time_skip).to_be_attached()
-    expect(time_skip).to_be_hidden()
-    assert [request.url for request in player.requests if "_dev" in request.url] == []

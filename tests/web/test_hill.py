@@ -100,19 +100,19 @@ def test_giving_up_closes_the_run(player: Player) -> None:
     assert player.account.progress()["openRun"] is None
 
 
-def test_the_shop_buys_upgrades_and_chooses(player: Player) -> None:
-    player.open()
+def test_the_shop_spends_coins_that_were_granted_unseen(player: Player) -> None:
+    player.open().go_to("Hill")
+    expect(player.page.locator("#coins")).to_have_text("0")
     player.server.operate("player", "grant", player.account.id, "--coins=1010", "--id=shop")
-    player.go_to("Hill")
-    player.row("Flint").get_by_role("button", name="Buy").click()
-    expect(player.toast).to_have_text("You need 1,490 more Coins.")
-
     cobble = player.row("Cobble")
     for action in ["Buy", "Upgrade", "Choose"]:
         cobble.get_by_role("button", name=action).click()
     heading(player, "Cobble · stage 0")
     expect(cobble).to_contain_text("Level 2")
     expect(player.page.locator("#coins")).to_have_text("8")
+    player.row("Flint").get_by_role("button", name="Buy").click()
+    expect(player.toast).to_have_text("You need 2,492 more Coins.")
+    player.excuse(status_line(422))
     player.press("Start run")
     expect(player.page.locator(".fighters")).to_contain_text("HP 5/5")
 
@@ -132,7 +132,7 @@ def test_the_gift_and_an_achievement_pay(player: Player) -> None:
     expect(player.button("Claim 10")).to_have_count(0)
 
     player.go_to("Wells")
-    player.press("+1 day")
+    player.skip("1 day")
     player.answer("Carry on")
     player.go_to("Hill")
     player.press("Claim 15")

@@ -1,14 +1,12 @@
 """Rules other than the default."""
 
-import os
-import subprocess
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 from player import Player, status_line
 from playwright.sync_api import expect
-from server import HOUR, MINUTE, ROOT, Account, Server
+from server import HOUR, MINUTE, ROOT, Account, Server, wellspring
 
 deep_springs = pytest.mark.parametrize(
     "server_options", [["--rules", str(ROOT / "infra/rules/deep-springs.toml")]], ids=["deep"]
@@ -75,21 +73,20 @@ def test_a_refusal_does_not_restart_the_cap(player: Player) -> None:
 @deep_springs
 def test_a_returning_player_is_told_what_the_cap_cost(player: Player) -> None:
     player.freeze_time().arrange(0, {(0, 0): 3})
-    player.press("+1 day")
+    player.skip("1 day")
     expect(player.dialog).to_contain_text(f"{7 * CAP_SECONDS:,} Water")
     expect(player.dialog).to_contain_text(f"{7 * (86_400 - CAP_SECONDS):,} spilled")
 
 
 @deep_springs
-def test_the_hill_is_explained_when_progression_is_off(player: Player) -> None:
-    player.open().go_to("Hill")
-    expect(player.page.get_by_role("heading", name="No hill here")).to_be_visible()
-    player.excuse(status_line(404))
+def test_there_is_no_hill_when_progression_is_off(player: Player) -> None:
+    player.open(f"{player.server.url}/#hill")
+    expect(player.page.get_by_role("link")).to_have_text(["Wells", "Account"])
 
 
 def test_published_rules_arrive_with_the_next_move(player: Player, tmp_path: Path) -> None:
     player.arrange(1000)
-    default = subprocess.check_output([os.environ["WELLSPRING"], "rules", "init"], text=True)
+    default = wellspring("rules", "init")
     rules = tmp_path / "rules.toml"
     rules.write_text(default.replace("width = 5", "width = 6").replace('"Wood"', '"<b>Oak</b>"'))
     player.server.operate("rules", "publish", str(rules))

@@ -88,6 +88,39 @@ def test_a_tab_that_slept_catches_up_and_renews_its_token(player: Player) -> Non
     player.excuse(status_line(401))
 
 
+def test_a_sleep_that_stops_every_clock_does_not_refuse_what_is_affordable(player: Player) -> None:
+    player.freeze_time().arrange(0, {(0, 0): 1})
+    player.server.advance(10 * MINUTE)
+    player.tile((1, 0)).click()
+
+    expect(player.dialog).to_contain_text("away for 10 minutes")
+    player.answer("Carry on")
+    player.sees((1, 0), "Wood well")
+    player.saved()
+    player.sees_water(500)
+
+
+def test_waking_with_no_event_catches_up_on_every_screen(player: Player) -> None:
+    player.freeze_time().arrange(0, {(0, 0): 1}).go_to("Hill")
+    expect(player.page.locator("#coins")).to_have_text("0")
+    player.server.operate("player", "grant", player.account.id, "--coins=7", "--id=asleep")
+    player.sleep(10 * MINUTE)
+
+    expect(player.dialog).to_contain_text("600 Water")
+    expect(player.page.locator("#coins")).to_have_text("7")
+
+
+def test_water_that_was_granted_unseen_can_be_spent(player: Player) -> None:
+    player.freeze_time().arrange(0)
+    player.server.operate("player", "grant", player.account.id, "--water=150", "--id=gift")
+    player.tile((0, 0)).click()
+
+    player.sees((0, 0), "Wood well")
+    expect(player.toast).to_be_empty()
+    player.saved()
+    assert player.account.wells(1) == {(0, 0)}
+
+
 def test_the_same_player_is_there_after_400_days(player: Player) -> None:
     player.freeze_time().arrange(0, WELLS)
     token = player.session_token

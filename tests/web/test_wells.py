@@ -22,7 +22,7 @@ def test_a_new_game_reaches_gold_through_a_reload_and_a_dropped_connection(playe
     for tile in free[:8]:
         player.tile(tile).click()
     player.saved()
-    player.press("+1 hour")
+    player.skip("1 hour")
     player.answer("Carry on")
     for tile in free[8:16]:
         player.tile(tile).click()
@@ -102,7 +102,8 @@ def test_forbidden_moves_are_explained_and_not_sent(player: Player) -> None:
         expect(player.toast).to_have_text(why)
     player.tile((3, 3)).click()
     expect(player.toast).to_have_text("You need 40 more Water for a Wood well.")
-    assert player.calls() == []
+    assert player.calls() == player.calls("get-updated-state")
+    assert len(player.calls()) == 1, "one look, in case the server knows of more Water"
 
 
 def test_reset_asks_first(player: Player) -> None:
@@ -117,3 +118,35 @@ def test_reset_asks_first(player: Player) -> None:
     assert player.account.wells(3) == set()
     # The look after Cancel could have come before a wrongly sent request landed.
     assert len(player.calls("reset")) == 1
+
+
+def test_what_is_first_drawn_with_no_connection_has_its_picture(player: Player) -> None:
+    player.arrange(1000)
+    player.page.context.set_offline(True)
+    player.tile((0, 0)).click()
+    player.tile((1, 0)).click()
+    player.drag((0, 0), (1, 0))
+    player.sees((1, 0), "Bronze well")
+
+    widths = player.page.evaluate(
+        "[...document.querySelectorAll('.tile use')].map(part => part.getBBox().width)"
+    )
+    assert len(widths) == 3, "a rock, and a well in two parts"
+    assert all(widths)
+    player.page.context.set_offline(False)
+    player.saved()
+    player.excuse_any(NETWORK_FAILURE)
+
+
+def test_the_hint_says_to_merge_only_when_two_wells_can(player: Player) -> None:
+    tiles = [(x, y) for y in range(5) for x in range(5)][:-1]
+    gold = dict.fromkeys(tiles, 4)
+    for wells, hint in [
+        ({(0, 0): 1, (1, 0): 2}, "Dig another"),
+        (gold | {(0, 0): 1, (1, 0): 1}, "onto its twin"),
+        (gold | {(0, 0): 1}, "The board is full"),
+        # Silver is locked.
+        (gold | {(0, 0): 2, (1, 0): 2}, "The board is full"),
+    ]:
+        player.arrange(0, wells)
+        expect(player.page.locator(".hint")).to_contain_text(hint)

@@ -61,9 +61,10 @@ export class DevTools {
 
   /** @param {RulesStatus} rules */
   #showError({ file, error }) {
+    const name = file?.split(/[\\/]/).pop();
     this.#alert.hidden = !error;
     if (error && error !== this.#error.textContent) this.#alert.open = true;
-    setText(this.#headline, `${file} has an error. The last good rules are still in play.`);
+    setText(this.#headline, `${name} has an error. The last good rules are still in play.`);
     setText(this.#error, error ?? "");
   }
 }

@@ -1,0 +1,100 @@
+"""The site that `wellspring site` writes, on other origins and in frames."""
+
+import threading
+from collections.abc import Callable, Iterator
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from games import ORCHARD, RulesFile, playing
+from player import STORAGE_BLOCKED, Player
+from playwright.sync_api import expect
+from server import Server, wellspring
+
+APPLE = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="9"/></svg>'
+ILLUSTRATED = ORCHARD.replace("start = 30", 'start = 30\ndata = { icon = "red apple.svg" }')
+
+
+@pytest.fixture
+def port(server: Server, rules_text: str, rules_file: RulesFile, tmp_path: Path) -> Iterator[int]:
+    """That of a plain file server, which has the site under /games/mine/."""
+    (tmp_path / "images").mkdir()
+    (tmp_path / "images/red apple.svg").write_text(APPLE)
+    rules = ["--rules", rules_file.path] if rules_text else []
+    wellspring("site", tmp_path / "www/games/mine", "--api", f"{server.url}/", *rules)
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "www")
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
+        threading.Thread(target=host.serve_forever, args=[0.05]).start()
+        yield host.server_port
+        host.shutdown()
+
+
+@pytest.mark.parametrize("host", ["static.test", "127.0.0.1"])
+def test_the_wells_play_with_no_developer_tools(player: Player, port: int, host: str) -> None:
+    player.open(f"http://{host}:{port}/games/mine/")
+    assert player.page.evaluate("isSecureContext") == (host == "127.0.0.1")
+    player.button("Empty").first.click()
+    player.saved()
+    player.reload()
+
+    expect(player.button("Wood well")).to_have_count(1)
+    expect(player.page.get_by_label("Developer tools")).to_have_count(0)
+    assert [each.url for each in player.requests if "dev/" in each.url] == []
+
+
+@playing(ILLUSTRATED)
+def test_another_game_has_its_images_and_nothing_of_the_wells(player: Player, port: int) -> None:
+    site = f"http://static.test:{port}/games/mine/"
+    held = player.hold("catalogue")
+    player.page.goto(site)
+    player.until(lambda: held)
+    assert "well" not in (player.page.title() + player.page.inner_text("body")).lower()
+    held[0].continue_()
+
+    player.press("Pick")
+    expect(player.page.locator("main")).to_contain_text("31")
+    expect(player.page.locator("main img").first).to_have_js_property("naturalWidth", 9)
+    expect(player.page).to_have_title("Orchard")
+    urls = [each.url for each in player.requests if each.url.startswith("http")]
+    assert all(url.startswith((site, f"{player.server.url}/v1/")) for url in urls)
+    assert not [url for url in urls if url.endswith(("horizon.svg", "icon.svg"))]
+
+
+def test_a_portals_frame_with_no_storage_or_forms_plays_copies_and_signs_in(
+    new_player: Callable[..., Player], port: int, tmp_path: Path
+) -> None:
+    account = new_player().arrange(5, {(2, 2): 4}).account
+    code = account.call("account/create-recovery-code")["recoveryCode"]
+    (tmp_path / "www/portal.html").write_text(
+        f"""<link rel="icon" href="data:,"><input>
+        <iframe src="http://static.test:{port}/games/mine/" width="900" height="600"
+            sandbox="allow-scripts allow-same-origin"></iframe>"""
+    )
+    portal = new_player().page
+    portal.add_init_script(STORAGE_BLOCKED)
+    portal.goto(f"http://127.0.0.1:{port}/portal.html")
+    game = portal.frame_locator("iframe")
+
+    def press(name: str) -> None:
+        game.get_by_role("button", name=name).last.click()
+
+    expect(game.get_by_role("alert")).to_contain_text("not storing your game")
+    press("OK")
+    press("Empty")
+    expect(game.locator("#saving")).to_have_text("Saved")
+    assert game.locator(".tile .well use").evaluate("part => part.getBBox().width") > 0
+
+    game.get_by_role("link", name="Account").click()
+    press("Make a recovery code")
+    game.get_by_role("dialog").get_by_role("button", name="Copy").click()
+    expect(game.get_by_role("button", name="Copied")).to_be_visible()
+    shown = game.locator("dialog code").text_content()
+    press("Done")
+    portal.locator("input").press("Control+V")
+    expect(portal.locator("input")).to_have_value(shown)
+
+    game.get_by_label("Recovery code").fill(code)
+    press("Sign in")
+    press("Switch")
+    expect(game.get_by_role("button", name="Gold well")).to_be_visible()
