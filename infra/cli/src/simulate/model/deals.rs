@@ -6,8 +6,12 @@ use wellspring_core::engine::view::{Price, View};
 use wellspring_core::engine::{Amounts, Command, Number, Times};
 
 use super::habit::TAP_MS;
-use super::{PATIENCE_MS, Player, means};
+use super::{Player, means};
 use crate::simulate::goals::Kind;
+use crate::simulate::units::MINUTE_MS;
+
+/// The most that a player buys in one move, of something whose price rises.
+const LOT_MAX: usize = 100;
 
 /// An action that is on offer.
 struct Deal<'v> {
@@ -53,10 +57,35 @@ impl Player<'_> {
             else {
                 continue;
             };
-            let is_done = self.make(&Command::act(deal.id, times), Some(deal.goal)).is_ok();
-            if is_done && self.is_order(deal.price) {
-                self.visit.filled.insert((deal.goal, deal.price.costs.clone()));
+            let halves = deal.price.costs.keys().map(|id| (id, self.held(view, id) * half()));
+            let halves: Vec<_> = halves.collect();
+            if self.make(&Command::act(deal.id, times), Some(deal.goal)).is_err() {
+                continue;
             }
+            let goal = &self.goals.all[deal.goal];
+            if self.is_order(deal.price) {
+                self.visit.filled.insert((deal.goal, deal.price.costs.clone()));
+            } else if goal.kind == Kind::Purchase && !goal.multiplies {
+                self.buy_more(view, &deal, &halves);
+            }
+        }
+    }
+
+    /// Goes on buying, in the same move, while the last price would leave more than `keep`. That
+    /// is quicker than asking for quotes, since each price is worked out only once.
+    fn buy_more(&mut self, view: &View, deal: &Deal<'_>, keep: &[(&String, Number)]) {
+        let mut paid = deal.price.costs.clone();
+        for _ in 1..LOT_MAX {
+            let has_enough = |(id, keep): &(&String, Number)| {
+                self.held(view, id) - paid.get(*id).copied().unwrap_or_default() >= *keep
+            };
+            if !keep.iter().all(has_enough) {
+                return;
+            }
+            let Ok(effect) = self.game.engine.apply(&Command::act(deal.id, Times::ONCE)) else {
+                return;
+            };
+            paid = effect.changed.into_iter().map(|(id, change)| (id, -change)).collect();
         }
     }
 
@@ -64,7 +93,7 @@ impl Player<'_> {
     /// permanent currency while there is anything new to save it for.
     pub(super) fn being_saved<'v>(&self, view: &'v View) -> BTreeSet<&'v str> {
         // Saving for no longer than was spent investing costs at most as much time again.
-        let invested_ms = self.run.ms_since_anything_new(self.now).max(PATIENCE_MS);
+        let invested_ms = self.run.ms_since_anything_new(self.now).max(MINUTE_MS);
         let soon_ms = invested_ms.min(self.visit.ends_at.saturating_sub(self.now));
         let new = self.deals(view).filter(|deal| deal.is_new);
         let saved = new.flat_map(|Deal { price, .. }| {
@@ -107,31 +136,24 @@ impl Player<'_> {
         (!self.lowers_income(view, deal, times)).then_some(times)
     }
 
-    /// As many as half of the player's means will buy, or else one. `None` if that is too few to
-    /// bother with.
+    /// At a flat price, as many as half of the player's means will buy, or `None` if that is too few
+    /// to bother with. Otherwise one.
     fn lot(&mut self, view: &View, deal: &Deal<'_>, affordable: Number) -> Option<Times> {
-        let half = (affordable * Number::new(5, -1)).floor().max(Number::ONE);
-        let goal = &self.goals.all[deal.goal];
-        if goal.multiplies {
-            let is_full = |id| {
-                view.resources.get(id).is_some_and(|of| of.cap.is_some_and(|cap| of.amount >= cap))
-            };
-            let matters =
-                |(id, gift): (&String, &Number)| half * *gift * 20.into() >= self.held(view, id);
-            let Price { costs, gives, .. } = deal.price;
-            if !(deal.is_new || gives.iter().any(matters) || costs.keys().any(is_full)) {
-                return None;
-            }
-            // A quote stops at the action's `max`.
-            return Times::exactly(self.game.engine.quote(deal.id, Times::exactly(half)?).ok()?.0);
+        if !self.goals.all[deal.goal].multiplies {
+            return Some(Times::ONCE);
         }
-        let lots = [100, 10].map(Number::from).into_iter().filter(|&lot| lot <= half);
-        let lot = lots.filter(|_| goal.kind == Kind::Purchase).find_map(|lot| {
-            let (count, total) = self.game.engine.quote(deal.id, Times::exactly(lot)?).ok()?;
-            let affordable = means::times_affordable(&total.costs, |id| self.held(view, id))?;
-            Times::exactly(count).filter(|_| affordable >= 2.into())
-        });
-        lot.or(Some(Times::ONCE))
+        let (count, Price { costs, gives, .. }) =
+            ((affordable * half()).floor().max(Number::ONE), deal.price);
+        let adds_a_twentieth =
+            |(id, gift): (&String, &Number)| count * *gift * 20.into() >= self.held(view, id);
+        let is_full = |id| {
+            view.resources.get(id).is_some_and(|of| of.cap.is_some_and(|cap| of.amount >= cap))
+        };
+        if !(deal.is_new || gives.iter().any(adds_a_twentieth) || costs.keys().any(is_full)) {
+            return None;
+        }
+        // A quote stops at the action's `max`.
+        Times::exactly(self.game.engine.quote(deal.id, Times::exactly(count)?).ok()?.0)
     }
 
     /// Whether it would lower some rate and raise none. Something to keep is worth a tenth of one.
@@ -166,4 +188,8 @@ impl Player<'_> {
     fn was_filled(&self, deal: &Deal<'_>) -> bool {
         self.visit.filled.contains(&(deal.goal, deal.price.costs.clone()))
     }
+}
+
+fn half() -> Number {
+    Number::new(5, -1)
 }

@@ -66,9 +66,10 @@ impl Habit {
         starts.map(move |start| (start, start + self.visit_ms))
     }
 
-    /// The least time between two looks at the game. Seconds matter in a game's first minutes and
-    /// not on its tenth day, and looking less often is what makes a month quick to simulate.
-    pub fn glance_ms(self, now: u64) -> u64 {
-        (now / 200).min(self.visit_ms / 240).max(MOVE_MS)
+    /// The least and the most time between two looks at the game. Seconds matter in its first
+    /// minutes and not on its tenth day, and looking less often makes a month quick to simulate.
+    pub fn look_gaps_ms(self, now: u64) -> (u64, u64) {
+        let least = (now / 200).min(self.visit_ms / 240).max(MOVE_MS);
+        (least, (now / 200).min(self.visit_ms / 12).max(MINUTE_MS))
     }
 }

@@ -21,10 +21,10 @@ pub use self::habit::{HABITS, Habit};
 use self::restart::Run;
 pub use self::story::{First, Halt, Sample, Story, Wait};
 use super::goals::Goals;
-use super::units::{DAY_MS, MINUTE_MS};
+use super::units::DAY_MS;
 
-/// Incomes grow and locks open, so even a player with a long wait ahead looks this often.
-const PATIENCE_MS: u64 = MINUTE_MS;
+/// A wait that may end at any time, as when a lock reads an amount that is growing.
+const UNKNOWN_MS: u64 = u64::MAX;
 
 #[derive(Clone, Copy)]
 pub struct Period {
@@ -108,8 +108,8 @@ impl Player<'_> {
             if self.now.max(looked_at + MOVE_MS) > ends_at {
                 return;
             }
-            let next = looked_at.saturating_add(wait_ms.max(self.habit.glance_ms(looked_at)));
-            self.now = self.now.max(next).min(ends_at);
+            let (least, most) = self.habit.look_gaps_ms(looked_at);
+            self.now = self.now.max(looked_at + wait_ms.clamp(least, most)).min(ends_at);
         }
     }
 
@@ -128,13 +128,15 @@ impl Player<'_> {
             return Some(0);
         }
 
-        let wait_ms = if is_tapping { Some(0) } else { self.wait_for_a_move(&view) };
+        // No rate shows what taps bring in, and they matter most as a run begins.
+        let by_taps = is_tapping.then(|| self.run.age_ms(self.now) / 20);
+        let wait_ms = self.wait_for_a_move(&view).into_iter().chain(by_taps).min();
         if wait_ms.is_some() {
             self.story.found_nothing_to_do(self.now);
         } else if self.story.halt.is_none() {
             self.story.halt = Some((self.now, self.why_halted(&view)));
         }
-        wait_ms.map(|ms| ms.min(PATIENCE_MS))
+        wait_ms
     }
 
     fn look(&mut self) -> View {
@@ -175,15 +177,15 @@ impl Player<'_> {
         let resting =
             view.board.iter().flat_map(|board| &board.pieces).filter_map(|piece| piece.full_at);
         let moments = timers.chain(events).chain(resting.map(Some));
-        let to_pass = moments.map(|at| at.map_or(PATIENCE_MS, |at| at.ms_since(view.time)));
+        let to_pass = moments.map(|at| at.map_or(UNKNOWN_MS, |at| at.ms_since(view.time)));
         // What is affordable already was turned down, but may be worth it later.
         let soonest =
-            to_afford.map(|ms| if ms == 0 { PATIENCE_MS } else { ms }).chain(to_pass).min();
+            to_afford.map(|ms| if ms == 0 { UNKNOWN_MS } else { ms }).chain(to_pass).min();
 
         let is_growing = view.resources.values().any(|resource| !resource.rate.is_zero());
         soonest.or_else(|| {
             let may_unlock = is_growing && !self.game.engine.locked().is_empty();
-            may_unlock.then_some(PATIENCE_MS)
+            may_unlock.then_some(UNKNOWN_MS)
         })
     }
 

@@ -32,13 +32,17 @@ impl Run {
         self.reached.contains(&goal)
     }
 
+    pub fn age_ms(&self, now: u64) -> u64 {
+        now - self.began_at
+    }
+
     pub fn ms_since_anything_new(&self, now: u64) -> u64 {
         now - self.last_new_at
     }
 
     /// Whether its last quarter, and five minutes at least, have brought nothing new.
     fn has_slowed(&self, now: u64) -> bool {
-        self.ms_since_anything_new(now) >= ((now - self.began_at) / 4).max(5 * MINUTE_MS)
+        self.ms_since_anything_new(now) >= (self.age_ms(now) / 4).max(5 * MINUTE_MS)
     }
 }
 
