@@ -126,7 +126,7 @@ test("what is played with no connection is kept, up to a limit", async (t) => {
   await world.agrees(game);
 });
 
-test("a look that fails is reported, and the next still comes", async (t) => {
+test("a look that fails is reported, and the next comes in its time", async (t) => {
   const world = await World.start(t, "yard");
   const client = world.client();
   const game = await world.game(client);
@@ -134,8 +134,10 @@ test("a look that fails is reported, and the next still comes", async (t) => {
   client.failed.listen(({ status }) => failures.push(status));
   world.network.spoil("play", ...Array(5).fill(answer(500)));
   await world.otherDevice().setAmounts({ berries: 9 });
-  await world.time.pass(70 * SECOND);
-  assert.deepEqual(failures, [500]);
+  game.watchQuotes([{ action: "order" }]);
+  await world.time.pass(30 * SECOND);
+  assert.deepEqual([failures, world.network.take().length], [[500], 5]);
+  await world.time.pass(10 * SECOND);
   await world.agrees(game);
 });
 

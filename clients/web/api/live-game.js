@@ -127,9 +127,7 @@ export class LiveGame {
    */
   async send(command) {
     if (this.#closedBy) throw this.#closedBy;
-    if (this.#mirror.waiting.size >= WAITING_MAX) {
-      throw clientError("too-many-waiting");
-    }
+    if (this.#mirror.waiting.size >= WAITING_MAX) throw clientError("too-many-waiting");
     const sent = snapshot(command);
     const urgency = this.#mirror.add(sent);
     const canWait = urgency !== "now" && !this.#isPaused;
@@ -193,8 +191,8 @@ export class LiveGame {
     try {
       return await request;
     } catch (error) {
-      if (error instanceof ApiError && error.status === 409)
-        await Promise.allSettled([this.#ask()]);
+      const isConflict = error instanceof ApiError && error.status === 409;
+      if (isConflict) await Promise.allSettled([this.#ask()]);
       throw error;
     }
   }
@@ -205,7 +203,7 @@ export class LiveGame {
    */
   #ask(commands, batch) {
     return this.#lookout.during(async () => {
-      const quotes = this.#mirror.quotes.watched;
+      const quotes = this.#mirror.quotes.ask();
       const catalogueTag = this.catalogue?.tag ?? "";
       const request = { commands, quotes, catalogueTag, locked: true, odds: true };
       this.#isLookOwed = false;

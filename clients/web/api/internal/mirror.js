@@ -39,7 +39,7 @@ export class Mirror {
     return {
       waiting: [...this.waiting.values()],
       changesAt: performance.now() + steadyMs,
-      lacksQuotes: !this.quotes.areAnswered,
+      lacksQuotes: !this.quotes.areAsked,
     };
   }
 

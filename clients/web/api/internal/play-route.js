@@ -45,8 +45,9 @@ export class PlayRoute {
     const { queue, session, versions } = this.#connection;
     queue.release();
     if (versions.game === undefined) return;
-    for (const { commands, batch, isNext } of queue.seal(send).slice(0, COPIES_MAX)) {
-      if (isNext && session.isReady) continue;
+    const batches = queue.seal(send);
+    if (batches.length === 1 && batches[0].isNext && session.isReady) return;
+    for (const { commands, batch } of batches.slice(0, COPIES_MAX)) {
       const write = this.#writeOf(batch);
       const copy = session.postAndForget("play", { commands }, write.headers);
       write.copies = Promise.all([write.copies, copy]);

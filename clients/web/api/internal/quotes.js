@@ -8,7 +8,9 @@ const TIMES = /^(?:max|[1-9]\d{0,33}|[1-9](?:\.(\d{1,33}))?e\+?(\d{1,9}))$/;
 /** The prices that every request asks for, and the latest answers. */
 export class Quotes {
   /** @type {QuoteRequest[]} */
-  watched = [];
+  #watched = [];
+  /** @type {Set<string>} */
+  #asked = new Set();
   /** @type {Map<string, Quote>} */
   #answers = new Map();
 
@@ -17,7 +19,7 @@ export class Quotes {
    * @param {QuoteRequest[]} requests
    */
   watch(requests) {
-    this.watched = requests.slice(0, QUOTES_MAX).map(({ action, times = 1 }) => {
+    this.#watched = requests.slice(0, QUOTES_MAX).map(({ action, times = 1 }) => {
       if (typeof action !== "string" || !ID.test(action) || !isTimes(times)) {
         throw new TypeError(`"${action}" cannot be quoted "${times}" times.`);
       }
@@ -25,8 +27,15 @@ export class Quotes {
     });
   }
 
-  get areAnswered() {
-    return this.watched.every(({ action, times }) => this.get(action, times));
+  /** Whether the last request had them all, even if it failed. */
+  get areAsked() {
+    return this.#watched.every(({ action, times }) => this.#asked.has(keyOf(action, times)));
+  }
+
+  /** The `quotes` of a request that is about to start. */
+  ask() {
+    this.#asked = new Set(this.#watched.map(({ action, times }) => keyOf(action, times)));
+    return this.#watched;
   }
 
   /**
