@@ -93,6 +93,8 @@ async fn other_origins_can_call_the_api_but_not_the_dev_routes() {
         foreign("PUT", "/_dev/clock"),
         foreign("OPTIONS", "/_dev/clock"),
         foreign("PUT", "/_dev/game"),
+        foreign("PUT", "/_dev/amounts"),
+        foreign("GET", "/_dev/server"),
         rebound,
     ] {
         let reply = server.send(request.json(&json!({ "advance": 1 }))).await;

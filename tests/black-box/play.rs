@@ -116,6 +116,26 @@ async fn prices_odds_and_the_catalogue_come_on_request() {
 }
 
 #[tokio::test]
+async fn the_catalogue_has_a_route_that_says_what_the_game_is_and_starts_none() {
+    let (server, _dynamo) = serve(FARM).await;
+    let player = server.guest().await;
+    let catalogue = player.call("catalogue", json!({})).await.ok()["catalogue"].take();
+    assert_eq!([&catalogue["sampleOnly"], &catalogue["progression"]], [false, false]);
+    let actions = catalogue["actions"].as_array().unwrap().iter();
+    let restarting: Vec<_> = actions.filter(|action| action["restarts"] == true).collect();
+    assert_eq!(restarting, [&json!({ "id": "retire", "restarts": true })]);
+
+    server.advance(60_000).await;
+    let first = player.call("play", json!({ "catalogueTag": "" })).await.ok();
+    assert_eq!((&first["catalogue"], &first["version"]), (&catalogue, &json!(1)));
+
+    let sample = Server::start().await;
+    let catalogue =
+        sample.guest().await.call("catalogue", json!({})).await.ok()["catalogue"].take();
+    assert_eq!([&catalogue["sampleOnly"], &catalogue["progression"]], [true, true]);
+}
+
+#[tokio::test]
 async fn times_is_read_however_a_client_writes_it() {
     let (server, _dynamo) = serve("resources.n = {}\nactions.tap.gives.n = 1").await;
     let player = server.guest().await;

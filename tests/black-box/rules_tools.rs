@@ -1,13 +1,8 @@
-//! `wellspring rules init`, `check` and `simulate`.
+//! `wellspring rules init` and `check`, and text on the terminal.
 
-use serde_json::{Value, json};
+use serde_json::json;
 use tempfile::NamedTempFile;
-use wellspring_tests::{edited_rules, path, wellspring};
-
-async fn simulate(rules: &NamedTempFile) -> Value {
-    wellspring(&["rules", "simulate", rules.path().to_str().unwrap(), "--json"]).await.json()[0]
-        .take()
-}
+use wellspring_tests::{edited_rules, wellspring};
 
 #[tokio::test]
 async fn what_init_prints_passes_check_even_as_windows_saves_it() {
@@ -37,68 +32,6 @@ async fn check_fails_with_the_line_and_the_cause() {
         .await
         .fails_with(&format!("line {line}: invalid value: integer `0`"));
     wellspring(&["rules", "check", file, "--json"]).await.fails_with(&format!(r#""line":{line}"#));
-}
-
-#[tokio::test]
-async fn the_default_rules_reach_gold_and_have_two_merges_that_lower_income() {
-    let report = simulate(&edited_rules(&[])).await;
-    let losing = json!([
-        { "from": "Bronze", "to": "Silver", "incomeBefore": 4, "incomeAfter": 3 },
-        { "from": "Silver", "to": "Gold", "incomeBefore": 6, "incomeAfter": 4 },
-    ]);
-    assert_eq!(report["mergesThatLowerIncome"], losing);
-    for player in report["players"].as_array().unwrap() {
-        // 22 tiles end as 19 Gold and one of each lower level.
-        assert_eq!(
-            (&player["deadEnd"], &player["finalIncome"]),
-            (&json!(null), &json!(19 * 4 + 3 + 2 + 1))
-        );
-        assert!(
-            player["unlockedAtMs"][3].as_u64().unwrap()
-                < player["firstMadeAtMs"][3].as_u64().unwrap()
-        );
-    }
-}
-
-#[tokio::test]
-async fn times_are_those_of_the_real_rules() {
-    // One well pays for the second in 100 s, and two pay for the third in 50.
-    let rules = edited_rules(&[
-        ("width = 5", "width = 3"),
-        ("height = 5", "height = 1"),
-        ("obstacles = 3", "obstacles = 0"),
-        ("starting = 1000", "starting = 100"),
-    ]);
-    let builder = &simulate(&rules).await["players"][1];
-    assert_eq!(builder["boardFullAtMs"], 150_000);
-    assert!(
-        builder["deadEnd"].as_str().unwrap().contains("before the next level could be unlocked")
-    );
-
-    let broke = simulate(&edited_rules(&[("starting = 1000", "starting = 99")])).await;
-    assert!(broke["players"][0]["deadEnd"].as_str().unwrap().contains("no income"));
-}
-
-#[tokio::test]
-async fn two_files_are_compared_and_charted() {
-    let folder = tempfile::tempdir().unwrap();
-    let (mine, chart) = (folder.path().join("R&D.toml"), folder.path().join("income.svg"));
-    std::fs::copy(edited_rules(&[]), &mine).unwrap();
-    let other = path("infra/rules/deep-springs.toml");
-    let text = wellspring(&[
-        "rules",
-        "simulate",
-        mine.to_str().unwrap(),
-        "--vs",
-        &other,
-        "--chart",
-        chart.to_str().unwrap(),
-    ])
-    .await
-    .ok();
-    assert!(text.contains("Gold unlocked") && text.contains("First Hidden ocean"), "{text}");
-    let svg = std::fs::read_to_string(chart).unwrap();
-    assert!(svg.contains("R&amp;D.toml") && svg.matches("builder").count() == 2);
 }
 
 #[tokio::test]

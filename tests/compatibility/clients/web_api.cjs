@@ -8,12 +8,13 @@ const ts = require("typescript");
 
 /** What docs/web.md offers for reuse. */
 const REUSABLE = ["api", "config.js"];
+const PRIVATE = ["api/internal"];
 
 /** @typedef {"out" | "in"} Flow Whether a value goes out to the caller, or comes in from them. */
 
 const [releasedFolder, todaysFolder] = ts.sys.args.map((folder) => ts.sys.resolvePath(folder));
-const releasedFiles = ts.sys.readDirectory(releasedFolder, [".js"], [], REUSABLE);
-const todaysFiles = ts.sys.readDirectory(todaysFolder, [".js"], [], REUSABLE);
+const releasedFiles = ts.sys.readDirectory(releasedFolder, [".js"], PRIVATE, REUSABLE);
+const todaysFiles = ts.sys.readDirectory(todaysFolder, [".js"], PRIVATE, REUSABLE);
 const program = ts.createProgram([...releasedFiles, ...todaysFiles], {
   allowJs: true,
   checkJs: true,

@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde::Serialize;
 use wellspring_core::GameRules;
 use wellspring_core::engine::{Chain, Label};
+use wellspring_core::wells::WATER;
 
 /// The id of the chain that `[[levels]]` stand for.
 const WELL: &str = "well";
@@ -78,7 +79,11 @@ impl Goals {
             all.extend((1..=chain.levels()).map(|level| piece(chain, level, is_well)));
         }
         let indices = all.iter().map(|goal| goal.id.clone()).zip(0..).collect();
-        let resources = resources.iter().map(|label| (label.id.clone(), name(label))).collect();
+        let resource = |label: &&Label| match label.name {
+            None if wells.is_some() && label.id == WATER => (label.id.clone(), "Water".to_owned()),
+            _ => (label.id.clone(), name(label)),
+        };
+        let resources = resources.iter().map(resource).collect();
         Self { all, chains, wells, resources, indices }
     }
 

@@ -186,3 +186,20 @@ fn a_start_sees_the_starts_that_it_reads() {
         "16"
     );
 }
+
+#[test]
+fn the_rates_that_a_deal_would_change_are_told_without_doing_it() {
+    let mut player = Player::new(
+        r#"
+        resources.ants = { start = 10, per_second = "3 * queens" }
+        resources.food.per_second = "ants"
+        resources.dew.per_second = 1
+        resources.queens.price.ants = 4
+        "#,
+    );
+    let before = player.call(|game| game.save());
+    let (changes, after) =
+        player.call(|game| (game.rate_changes("queens", times("2")), game.save()));
+    assert_eq!(changes, Ok([("ants".into(), number("6")), ("food".into(), number("-8"))].into()));
+    assert_eq!(after, before);
+}

@@ -197,7 +197,7 @@ impl Player<'_> {
             if charges.is_none_or(|charges| charges > Number::ONE) {
                 self.lasting_pieces.insert(piece);
             }
-            let is_hoarded = self.habit.hoards
+            let is_hoarded = self.habit.is_patient
                 && !self.lasting_pieces.contains(&piece)
                 && self.goals.above(piece).is_some()
                 && layout.free.len() > 1;

@@ -18,9 +18,9 @@ pub struct Habit {
     /// Whether they buy pieces until the board is full, before they pay for a merge.
     #[serde(skip)]
     pub fills_board_first: bool,
-    /// Whether they keep a piece that one tap would use up, to merge it first.
+    /// Whether they merge a piece that one tap would use up, and hold out for more from a restart.
     #[serde(skip)]
-    pub hoards: bool,
+    pub is_patient: bool,
 }
 
 const KEEN: Habit = Habit {
@@ -29,16 +29,16 @@ const KEEN: Habit = Habit {
     visit_every_ms: DAY_MS,
     visit_ms: 2 * HOUR_MS,
     fills_board_first: false,
-    hoards: false,
+    is_patient: false,
 };
 
 pub const HABITS: [Habit; 4] = [
     KEEN,
     Habit {
         name: "builder",
-        description: "plays 2 hours a day, and fills the board before paying to merge or using a piece up",
+        description: "plays 2 hours a day, and is slower to merge, to use a piece up and to restart",
         fills_board_first: true,
-        hoards: true,
+        is_patient: true,
         ..KEEN
     },
     Habit {

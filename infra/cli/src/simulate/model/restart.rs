@@ -47,7 +47,8 @@ impl Run {
 }
 
 impl Player<'_> {
-    /// Restarts once the run has slowed, if that would double what restarts have given so far.
+    /// Restarts once the run has slowed, if that would give as much as all restarts so far, or four
+    /// times as much if the player is patient.
     pub(super) fn restart_if_due(&mut self, view: &View) {
         if !self.run.has_slowed(self.now) {
             return;
@@ -60,11 +61,13 @@ impl Player<'_> {
             let Some(Price { gives, .. }) = view.actions.get(&goal.id) else { continue };
             let gain: Number = gives.values().copied().sum();
             let gained = self.restart_gains.get(&goal.id).copied().unwrap_or_default();
+            let hoped_for =
+                if self.habit.is_patient { gained.max(Number::ONE) * 4.into() } else { gained };
             let is_due = if gain.is_zero() {
                 // Its reward, if it has one, is in its count.
                 stale_ms >= DAY_MS
             } else {
-                gain * (HALF_HOPE_MS + stale_ms).into() >= gained * HALF_HOPE_MS.into()
+                gain * (HALF_HOPE_MS + stale_ms).into() >= hoped_for * HALF_HOPE_MS.into()
             };
             if is_due && self.make(&Command::act(&goal.id, Times::ONCE), Some(index)).is_ok() {
                 self.restart_gains.insert(goal.id.clone(), gained + gain);
