@@ -13,8 +13,8 @@ async function start() {
   const tools = mayBeLocal ? await (await import("./dev/tools.js")).DevTools.find() : undefined;
 
   const url = API_URL || location.origin;
-  const storage = browserStorage();
-  const page = new Page(new Client({ url, storage: (await tools?.ownShare(storage)) ?? storage }));
+  const storage = tools ? await tools.ownShare(browserStorage()) : browserStorage();
+  const page = new Page(new Client({ url, storage }), () => tools?.isServerReplaced());
   tools?.attach(page);
   await page.open();
 }

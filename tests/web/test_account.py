@@ -7,7 +7,7 @@ from urllib.error import HTTPError
 import pytest
 from games import ORCHARD, WELLS, RulesFile, playing
 from player import NETWORK_FAILURE, Player, status_line
-from playwright.sync_api import expect
+from playwright.sync_api import Route, expect
 
 
 def is_signed_out(player: Player, why: str) -> None:
@@ -131,6 +131,21 @@ def test_a_save_that_the_rules_strand_can_be_reset(player: Player, rules_file: R
     player.press("Reset game")
     player.answer("Reset")
     player.sees_water(1000)
+    player.excuse_any(status_line(500))
+
+
+@playing(ORCHARD)
+def test_an_unusable_save_of_any_game_can_be_reset(player: Player) -> None:
+    def refuse_until_reset(route: Route) -> None:
+        if player.calls("reset"):
+            return route.continue_()
+        problem = {"name": "save-unusable", "status": 500, "detail": "It is damaged."}
+        route.fulfill(status=500, json=problem, content_type="application/problem+json")
+
+    player.page.route("**/v1/play", refuse_until_reset)
+    player.visit().press("Reset game")
+    player.answer("Reset")
+    expect(player.button("Pick")).to_be_visible()
     player.excuse_any(status_line(500))
 
 

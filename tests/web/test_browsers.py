@@ -73,6 +73,13 @@ def test_junk_in_storage_is_ignored(player: Player) -> None:
     player.excuse_any(status_line(404))
 
 
+def test_a_blank_session_is_taken_for_none(player: Player) -> None:
+    player.open().page.evaluate("key => localStorage.setItem(key, ' ')", player.session_key)
+    player.reload()
+    assert player.account.state()["currencyBalance"] == 1000
+    assert player.session_token.strip()
+
+
 def test_the_wells_play_without_what_safari_15_lacks(player: Player) -> None:
     player.page.add_init_script(AS_SAFARI_15)
     player.arrange(500).tile((0, 0)).click()

@@ -87,8 +87,12 @@ def test_each_data_folder_keeps_a_player_of_its_own(
 
     serve_instead()
     player.sees_water(1000)
+    # A hidden page does not watch, so this time it is a move that meets the other server.
+    player.set_hidden(True)
     serve_instead(tmp_path / "saves")
+    player.button("Empty").first.click()
     player.sees_water(5)
+    player.excuse_any(status_line(401))
 
 
 def test_a_session_stored_with_no_id_goes_to_the_folder_that_knows_it(

@@ -29,6 +29,8 @@ def test_a_purchase_at_the_first_affordable_instant_is_accepted(player: Player) 
     player.pass_time(999)
     player.tile((1, 0)).click()
     expect(player.toast).to_contain_text("1 more Water")
+    # The page now asks the server, and a reply that crossed the next millisecond would hide it.
+    player.reload()
     player.pass_time(1)
     player.tile((1, 0)).click()
     player.saved()

@@ -58,7 +58,7 @@ function amountControls(page) {
   page.catalogueChanged.listen(({ resources }) => {
     const chosen = resource.value;
     const options = resources.map(({ id, name }) => {
-      return h("option", { value: id, selected: id === chosen }, name ? `${name} (${id})` : id);
+      return h("option", { value: id, selected: id === chosen }, name ?? id);
     });
     fill(resource, ...options);
   });

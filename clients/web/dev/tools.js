@@ -12,7 +12,8 @@ const STYLES = new URL("dev.css", import.meta.url).href;
 
 /** What the page gains on the local server: the panel, and an eye on the rules file. */
 export class DevTools {
-  #status;
+  #id;
+  #rules;
   #headline = h("summary");
   #error = h("pre", { tabindex: 0 });
   #alert = h(
@@ -29,13 +30,20 @@ export class DevTools {
   }
 
   /** @param {ServerStatus} status */
-  constructor(status) {
-    this.#status = status;
+  constructor({ id, rules }) {
+    this.#id = id;
+    this.#rules = rules;
   }
 
   /** @param {KeyValueStore} storage */
   ownShare(storage) {
-    return shareOf(storage, this.#status.id);
+    return shareOf(storage, this.#id);
+  }
+
+  /** Whether this address now serves another data folder than the page was loaded for. */
+  async isServerReplaced() {
+    const status = await getStatus().catch(() => undefined);
+    return status !== undefined && status.id !== this.#id;
   }
 
   /** @param {Page} page */
@@ -43,7 +51,7 @@ export class DevTools {
     const panel = toolsPanel(page);
     const onload = () => document.body.append(this.#alert, panel);
     document.head.append(h("link", { rel: "stylesheet", href: STYLES, onload }));
-    this.#showError(this.#status.rules);
+    this.#showError(this.#rules);
     watchStatus((status) => this.#follow(page, status));
   }
 
@@ -51,12 +59,11 @@ export class DevTools {
    * @param {Page} page
    * @param {ServerStatus} status
    */
-  #follow(page, status) {
-    const before = this.#status;
-    this.#status = status;
-    this.#showError(status.rules);
-    if (status.id !== before.id) page.reload({ keepPlayer: false });
-    else if (status.rules.tag !== before.rules.tag) attempt(() => page.followRules());
+  #follow(page, { id, rules }) {
+    if (id !== this.#id) return page.reload({ keepPlayer: false });
+    if (rules.tag !== this.#rules.tag) attempt(() => page.followRules());
+    this.#rules = rules;
+    this.#showError(rules);
   }
 
   /** @param {RulesStatus} rules */

@@ -1,4 +1,5 @@
 import { endsSession, isProblem } from "../api/error.js";
+import { LiveGame } from "../api/live-game.js";
 import { Signal } from "../api/signal.js";
 import { loadSprites } from "../art/art.js";
 import { Runs } from "../game/runs.js";
@@ -27,17 +28,24 @@ export class Page {
   /** @type {ShownGame["game"] | undefined} Until play is halted. */
   #game;
   #isHalted = false;
+  #isReloading = false;
   #isReconnecting = false;
 
-  /** @param {Client} client */
-  constructor(client) {
+  /**
+   * @param {Client} client
+   * @param {() => Promise<boolean> | undefined} isServerReplaced Only a local server can be.
+   */
+  constructor(client, isServerReplaced) {
     this.client = client;
     takeOverSession(client);
     showWarnings(client);
     client.retrying.listen((retrying) => {
       this.#isReconnecting = retrying;
     });
-    client.sessionEnded.listen((error) => this.signOut(error.name));
+    client.sessionEnded.listen(async (error) => {
+      if (await isServerReplaced()) this.reload({ keepPlayer: false });
+      else this.signOut(error.name);
+    });
     client.failed.listen((error) => this.#recover(error));
     addEventListener("storage", ({ oldValue, newValue }) => {
       const otherTabSignedIn = oldValue && newValue && newValue === storedSession(client);
@@ -73,7 +81,8 @@ export class Page {
   }
 
   async reset() {
-    await (this.#game ?? this.client).reset();
+    const { client, catalogue } = this;
+    await (this.#game ?? (catalogue?.sampleOnly ? client : new LiveGame(client))).reset();
     if (this.#isHalted) this.reload();
     else location.hash = "";
   }
@@ -93,6 +102,9 @@ export class Page {
   }
 
   reload({ keepPlayer = true } = {}) {
+    // Asking again would start the load over, and on a slow machine it might never end.
+    if (this.#isReloading) return;
+    this.#isReloading = true;
     this.#halt();
     if (keepPlayer) handOverSession(this.client);
     location.reload();

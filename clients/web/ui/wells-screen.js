@@ -13,7 +13,6 @@ import { count, duration, figure, number, short } from "./format.js";
 /** @import { Wells } from "../game/wells.js" */
 
 const TICK_MS = 100;
-const LONG_BALANCE = 1e8;
 
 /**
  * @param {Client} client
@@ -66,7 +65,7 @@ export function wellsScreen(client, wells) {
     const perSecond = game.wells.reduce((sum, { level }) => sum + level.perSecond, 0);
     const isDry = wells.isSaved && perSecond > 0 && game.time >= game.dryAt;
     setText(water, number(game.balance));
-    water.classList.toggle("long", game.balance >= LONG_BALANCE);
+    water.style.setProperty("--length", `${water.textContent.length}`);
     setText(rate, isDry ? "wells are full" : `+${short(perSecond)} a second`);
     setText(saving, isDry ? "" : wells.isSaved ? "Saved" : "Saving…");
     setText(hint, advice(game));
