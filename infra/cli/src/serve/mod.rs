@@ -102,9 +102,9 @@ pub async fn run(options: Options) -> Result<()> {
     let app_clock = clock.clone();
     let app = App { store, tokens, rules, clock: Box::new(move || app_clock.now()), issuer };
     let (id, images) = (options.id(&secret), options.images());
-    let server = Server { id, app, clock, served, images, requests: AtomicU64::default() };
+    let local = Server { id, app, clock, served, images, requests: AtomicU64::default() };
     // Every acknowledged action is on disk already, so stopping needs no ceremony.
-    Ok(axum::serve(listener, router::new(server)).await?)
+    Ok(axum::serve(listener, router::new(local)).await?)
 }
 
 impl Options {

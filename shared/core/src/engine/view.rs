@@ -153,9 +153,9 @@ impl Game<'_> {
             state.repeat(action, times, Purpose::Quote)?;
             let after = state.rates();
             state.undo(checkpoint);
-            let changes = after.into_iter().zip(before).map(|(after, before)| after - before);
+            let differences = after.into_iter().zip(before).map(|(after, before)| after - before);
             let mut changed = Amounts::new();
-            rules.tally(&mut changed, (0..).map(Thing::Resource).zip(changes));
+            rules.tally(&mut changed, (0..).map(Thing::Resource).zip(differences));
             Ok(changed)
         })
     }

@@ -36,7 +36,7 @@ pub struct First {
     pub reached_at_ms: Option<u64>,
     /// When the piece was first for sale, or came by any way but merging.
     #[serde(skip)]
-    pub unmerged_at_ms: Option<u64>,
+    pub unmerged_since_ms: Option<u64>,
 }
 
 /// From a move to the last look after it that found nothing to do.
@@ -115,7 +115,7 @@ impl Story {
     }
 
     pub(super) fn came_unmerged(&mut self, piece: usize, now: u64) {
-        self.firsts[piece].unmerged_at_ms.get_or_insert(now);
+        self.firsts[piece].unmerged_since_ms.get_or_insert(now);
     }
 
     pub(super) fn were_given(&mut self, gifts: &Amounts, goals: &Goals, now: u64) {

@@ -27,9 +27,10 @@ pub fn dead_end(story: &Story, goals: &Goals) -> Option<String> {
 /// each level above those that can be had takes one more tile to make.
 fn cannot_fit(story: &Story, name: &str, pieces: &Range<usize>) -> Option<String> {
     let firsts = &story.firsts[pieces.clone()];
-    let base = firsts.iter().rposition(|first| first.unmerged_at_ms.is_some())?;
+    let base = firsts.iter().rposition(|first| first.unmerged_since_ms.is_some())?;
     // If better pieces began to come as the player advanced, better ones yet may follow.
-    let may_rise = base > 0 && firsts[base].unmerged_at_ms > firsts[base].reached_at_ms.or(Some(0));
+    let may_rise =
+        base > 0 && firsts[base].unmerged_since_ms > firsts[base].reached_at_ms.or(Some(0));
     let (levels, reach) = (firsts.len(), base + story.tiles);
     (reach < levels && !may_rise && firsts.last()?.reached_at_ms.is_none()).then(|| {
         format!(

@@ -132,6 +132,7 @@ impl Number {
     }
 
     /// Rounds down, unless this is like the whole number above and nearer to it.
+    #[must_use]
     pub fn floor(self) -> Self {
         let truncated = self.truncated();
         if truncated == self {
