@@ -51,14 +51,17 @@ export class Board {
   update() {
     const { game, looks } = this.#table;
     const before = this.#held;
+    const isTrayFocused = this.#tray.element.contains(document.activeElement);
     this.#state = game.view.board ?? this.#state;
     this.#pieces = new Map(this.#state.pieces.map((piece) => [this.#tileAt(piece), piece]));
     this.#obstacles = new Set(this.#state.obstacles.map((at) => this.#tileAt(at)));
     const offers = looks.actions.map((look) => actionOffer(this.#table, look));
     const open = offers.filter(({ state }) => state === "open");
     this.#wanted = new Set(open.flatMap(({ price }) => Object.keys(price?.costs ?? {})));
-    if (this.#held?.piece === before?.piece) this.#drawTiles();
-    else this.#select(undefined);
+    if (this.#held?.piece === before?.piece) return this.#drawTiles();
+    // The piece's buttons go with it, so the focus returns to where it stood.
+    if (before && isTrayFocused) this.#tiles.buttons[this.#tileAt(before)].focus();
+    this.#select(undefined);
   }
 
   draw() {

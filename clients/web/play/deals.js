@@ -7,7 +7,7 @@ import { confirmRestart } from "./dialogs.js";
 import { floatUp } from "./flourish.js";
 import { setAttribute } from "./parts.js";
 import { tokens } from "./tokens.js";
-import { inWords, portions } from "./words.js";
+import { entry, inWords, portions } from "./words.js";
 
 /** @import { PlayCommand, Price } from "../api/play-types.js" */
 /** @import { Part } from "./parts.js" */
@@ -35,7 +35,7 @@ export function makeDeal(table, { command, price = {} }, source) {
       const { gave } = await game.send(command);
       const rolls = Object.keys(price.gives ?? {}).some((id) => looks.of(id).kind === "loot");
       // A replay does not say what it gave.
-      if (rolls && Object.keys(gave).length) showRoll(table, command, gave, source);
+      if (rolls && Object.keys(gave).length) showRoll(table, { command, price }, gave, source);
     } catch (error) {
       const lacking = isProblem(error, "not-enough") ? lackingFor(table, price) : [];
       if (!lacking.length) throw error;
@@ -73,17 +73,21 @@ export function dealButton(table, side = "costs") {
 }
 
 /**
+ * Shows what the dice added to the deal's own gifts.
  * @param {Table} table
- * @param {PlayCommand} command
+ * @param {Deal} deal
  * @param {Record<string, string>} gave
  * @param {Element} source
  */
-function showRoll({ looks, showPrizes }, command, gave, source) {
-  const prizes = portions(looks, gave).filter(({ look }) => look.kind !== "loot");
-  // What is tapped over and over would keep a banner up for good. Its pieces show on the board.
-  const isRapid = command.type !== "do" || looks.of(command.action).show === "tap";
-  if (isRapid) floatUp(source, prizes);
-  else showPrizes(prizes.filter(({ look }) => look.kind !== "timer" || look.icon));
+function showRoll({ looks, showPrizes }, { command, price }, gave, source) {
+  const prizes = portions(looks, gave)
+    .map((each) => ({ ...each, amount: each.amount.minus(entry(price?.gives, each.id) ?? 0) }))
+    .filter(({ look, amount }) => look.kind !== "loot" && amount.compare(0) > 0);
+  // What is pressed over and over would keep the banner up for good.
+  const isBigButton = command.type === "do" && looks.of(command.action).show === "tap";
+  const isSpawn = command.type === "tap" && prizes.every(({ look }) => look.kind === "piece");
+  if (isBigButton) floatUp(source, prizes);
+  else if (!isSpawn) showPrizes(prizes);
 }
 
 /**

@@ -18,6 +18,7 @@ import { parseColour } from "./colour.js";
  * @property {string} [button]
  * @property {string} [timer]
  * @property {boolean} [restarts]
+ * @property {number} [place] Its order among everything in the catalogue.
  * @property {Rank} [rank] A piece's place in its chain.
  */
 
@@ -60,7 +61,9 @@ export class Looks {
 
   /** @param {Look[]} looks */
   #add(looks) {
-    for (const look of looks) if (!this.#byId.has(look.id)) this.#byId.set(look.id, look);
+    for (const look of looks.filter(({ id }) => !this.#byId.has(id))) {
+      this.#byId.set(look.id, { ...look, place: this.#byId.size });
+    }
     return looks.map(({ id }) => this.of(id)).filter(({ show }) => show !== "hidden");
   }
 }

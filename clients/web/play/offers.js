@@ -80,8 +80,12 @@ export function actionOffer({ game, looks }, look) {
   if (open) return { id, look, state: "open", price, clock };
 
   const timers = clock ? [clock.id] : Object.keys(price?.gives ?? {});
-  const awaited = timers.find((timer) => game.timer(timer));
-  if (awaited) return { id, look, state: "waiting", price, clock: looks.of(awaited) };
+  const awaited = timers.find((timer) => entry(game.view.timers, timer));
+  if (awaited) {
+    // Once the wait is over the lock has most likely gone, though no reply has said so yet.
+    const state = price && !game.timer(awaited) ? "open" : "waiting";
+    return { id, look, state, price, clock: looks.of(awaited) };
+  }
   if (!price) return { id, look, state: "done" };
   const isKnown = look.hint || !game.amount(id).isZero;
   return { id, look, state: isKnown ? "locked" : "secret", price, clock };

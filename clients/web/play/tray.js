@@ -20,7 +20,8 @@ import { countdown, entry, filledIn, inWords, portions, short } from "./words.js
  * @returns {Part<Selection>}
  */
 export function tray(table, onMove) {
-  const advice = h("p", { class: "advice" });
+  const sentence = h("span");
+  const advice = h("p", { class: "advice" }, sentence);
   const details = pieceDetails(table, onMove);
   const queue = listOf(h("div"), waiting);
   const line = h("div", { class: "queue" }, h("small", {}, "Waiting"), queue.element);
@@ -46,7 +47,8 @@ export function tray(table, onMove) {
       const queued = Object.entries(board.queue).map(([id, count]) => ({ id, count }));
       queue.draw(queued);
       showIf(line, queued.length);
-      showText(advice, piece ? "" : adviceFor(table, board));
+      setText(sentence, piece ? "" : adviceFor(table, board));
+      showIf(advice, !piece);
       showIf(details.element, piece);
       if (piece) details.draw({ board, piece, isLifted });
     },
@@ -68,7 +70,7 @@ function pieceDetails(table, onMove) {
   const mergeOdds = tokens({ onOdds: (loot) => showOdds(table, loot, nextOf(table, shown)) });
   const [tap, sell] = [dealButton(table), dealButton(table, "gives")];
   const move = h("button", { class: "plain move", title: "Move (M)", onclick: onMove }, "Move");
-  const terms = h("div", { class: "terms" }, makes.element, odds.element, mergeOdds.element, note);
+  const terms = h("div", { class: "terms" }, odds.element, mergeOdds.element, makes.element, note);
   const about = h("div", { class: "about" }, name, terms);
   sell.element.classList.add("plain");
 
@@ -113,7 +115,7 @@ function noteOn({ game, looks }, board, { piece: id, stuck, fullAt = 0 }) {
   if (stuck) return "Stuck. Merge its twin onto it.";
   if (fullAt > game.now()) return `Ready in ${countdown((fullAt - game.now()) / 1000)}`;
   if (costs.length) return `Merge: ${inWords(costs)}`;
-  if (look.rank?.isTop) return filledIn(game, look.text) || "Top level";
+  if (look.rank?.isTop) return filledIn(game, look.text) || "It merges no further.";
   return merge ? filledIn(game, look.text) || `Level ${look.rank?.level}` : "Merging is locked.";
 }
 

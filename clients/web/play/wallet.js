@@ -8,7 +8,7 @@ import { counted, entry, filledIn, rate, short } from "./words.js";
 /** @import { OpenGame, Table } from "./types.js" */
 
 /** In digits. */
-const LEAST_ROOM = 5;
+const LEAST_ROOM = 4;
 /** How wide a digit of a cap or a rate is, beside one of the amount. */
 const SMALL_PRINT = 0.66;
 

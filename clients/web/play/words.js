@@ -84,7 +84,8 @@ export function filledIn(game, text = "") {
 export function portions(looks, amounts = {}) {
   return Object.entries(amounts)
     .map(([id, amount]) => ({ id, look: looks.of(id), amount: Amount.of(amount) }))
-    .filter(({ look, amount }) => look.show !== "hidden" && !amount.isZero);
+    .filter(({ look, amount }) => look.show !== "hidden" && !amount.isZero)
+    .sort((one, other) => (one.look.place ?? 0) - (other.look.place ?? 0));
 }
 
 /** @typedef {{id: string, look: Look, amount: Amount}} Portion */
