@@ -154,11 +154,10 @@ async fn players_keep_pieces_for_orders_and_save_a_permanent_currency() {
     )
     .await;
     assert!(
-        ["soup", "polish", "herb_5"].iter().all(|id| reached(&player, id).is_some()),
+        ["soup", "polish", "crown", "herb_5"].iter().all(|id| reached(&player, id).is_some()),
         "{player}"
     );
-    // The same order is filled once in a visit, so two days are too few for the crown.
-    assert_eq!(reached(&player, "crown"), None);
+    assert_eq!((&player["orders"], &player["mostHeld"]["gems"]), (&json!(6), &json!("5")));
 
     let saver = keen(
         r#"

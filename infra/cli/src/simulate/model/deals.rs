@@ -12,13 +12,15 @@ use crate::simulate::units::MINUTE_MS;
 
 /// The most that a player buys in one move, of something whose price rises.
 const LOT_MAX: usize = 100;
+/// An order that asks the same again waits this long, or the pieces would never grow past it.
+const SAME_ORDER_MS: u64 = 10 * MINUTE_MS;
 
 /// An action that is on offer.
 struct Deal<'v> {
     goal: usize,
     id: &'v str,
     price: &'v Price,
-    /// Whether it has not been done since the last restart.
+    /// Whether it has not been done since the last restart or, if it costs a permanent currency, ever.
     is_new: bool,
 }
 
@@ -64,7 +66,8 @@ impl Player<'_> {
             }
             let goal = &self.goals.all[deal.goal];
             if self.is_order(deal.price) {
-                self.visit.filled.insert((deal.goal, deal.price.costs.clone()));
+                self.visit.filled.insert(deal.goal, (deal.price.costs.clone(), self.now));
+                self.story.orders += 1;
             } else if goal.kind == Kind::Purchase && !goal.multiplies {
                 self.buy_more(view, &deal, &halves);
             }
@@ -95,7 +98,7 @@ impl Player<'_> {
         // Saving for no longer than was spent investing costs at most as much time again.
         let invested_ms = self.run.ms_since_anything_new(self.now).max(MINUTE_MS);
         let soon_ms = invested_ms.min(self.visit.ends_at.saturating_sub(self.now));
-        let new = self.deals(view).filter(|deal| deal.is_new);
+        let new = self.offers(view).filter(|deal| deal.is_new);
         let saved = new.flat_map(|Deal { price, .. }| {
             let is_near = means::wait_ms(view, &price.costs).is_some_and(|ms| ms <= soon_ms);
             let lacking = price.costs.iter().filter(|(id, cost)| means::held(view, id) < **cost);
@@ -105,24 +108,33 @@ impl Player<'_> {
         saved.collect()
     }
 
-    /// What the open orders ask for. One that asks the same again waits for the next visit, or the
-    /// pieces would never grow past it.
+    /// What the open orders ask for.
     pub(super) fn orders<'v>(&self, view: &'v View) -> impl Iterator<Item = &'v Amounts> {
         let orders = self.deals(view).filter(|deal| self.is_order(deal.price));
-        orders.filter(|deal| !self.was_filled(deal)).map(|deal| &deal.price.costs)
+        orders.filter(|deal| !self.was_just_filled(deal)).map(|deal| &deal.price.costs)
     }
 
+    /// All that is on offer but the restarts.
     fn deals<'v>(&self, view: &'v View) -> impl Iterator<Item = Deal<'v>> {
+        self.offers(view).filter(|deal| self.goals.all[deal.goal].kind != Kind::Restart)
+    }
+
+    fn offers<'v>(&self, view: &'v View) -> impl Iterator<Item = Deal<'v>> {
         view.actions.iter().filter_map(|(id, price)| {
             let goal = self.goals.index(id)?;
-            let deal = Deal { goal, id, price, is_new: !self.run.has_reached(goal) };
-            (self.goals.all[goal].kind != Kind::Restart).then_some(deal)
+            let outlasts_runs = || {
+                self.goals.all[goal].kind == Kind::Restart
+                    || price.costs.keys().any(|id| self.rules.engine().is_permanent_resource(id))
+            };
+            let was_ever_done = self.story.firsts[goal].reached_at_ms.is_some();
+            let is_old = self.run.has_reached(goal) || (was_ever_done && outlasts_runs());
+            Some(Deal { goal, id, price, is_new: !is_old })
         })
     }
 
     fn times_worth_doing(&mut self, view: &View, deal: &Deal<'_>) -> Option<Times> {
         if self.is_order(deal.price) {
-            return (!self.was_filled(deal)).then_some(Times::ONCE);
+            return (!self.was_just_filled(deal)).then_some(Times::ONCE);
         }
         let Price { costs, gives, .. } = deal.price;
         let Some(affordable) = means::times_affordable(costs, |id| self.held(view, id)) else {
@@ -185,8 +197,9 @@ impl Player<'_> {
         price.costs.keys().any(|id| self.goals.piece(id).is_some())
     }
 
-    fn was_filled(&self, deal: &Deal<'_>) -> bool {
-        self.visit.filled.contains(&(deal.goal, deal.price.costs.clone()))
+    fn was_just_filled(&self, deal: &Deal<'_>) -> bool {
+        let last = self.visit.filled.get(&deal.goal);
+        last.is_some_and(|(asked, at)| *asked == deal.price.costs && self.now < at + SAME_ORDER_MS)
     }
 }
 

@@ -10,7 +10,7 @@ mod means;
 mod restart;
 mod story;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use wellspring_core::engine::view::View;
 use wellspring_core::engine::{Amounts, Command, Effect, Refusal};
@@ -54,8 +54,8 @@ struct Player<'r> {
 struct Sitting {
     ends_at: u64,
     tapped_until: u64,
-    /// Each order that was filled, and what it asked for.
-    filled: BTreeSet<(usize, Amounts)>,
+    /// For each order, what it asked for when it was last filled, and when that was.
+    filled: BTreeMap<usize, (Amounts, u64)>,
     has_sold: bool,
 }
 

@@ -15,6 +15,7 @@ pub struct Story {
     pub firsts: Vec<First>,
     pub moves: usize,
     pub restarts: usize,
+    pub orders: usize,
     pub longest_wait: Wait,
     pub board_full_at_ms: Option<u64>,
     /// The tiles that could ever hold a piece.
@@ -23,6 +24,8 @@ pub struct Story {
     pub halt: Option<(u64, Halt)>,
     /// By the id of each resource.
     pub samples: BTreeMap<String, Vec<Sample>>,
+    /// The most of each resource that there was at any look.
+    pub most: Amounts,
     last_move_at: u64,
     next_sample_at: u64,
 }
@@ -71,11 +74,13 @@ impl Story {
             firsts: vec![First::default(); goals.all.len()],
             moves: 0,
             restarts: 0,
+            orders: 0,
             longest_wait: Wait::default(),
             board_full_at_ms: None,
             tiles: 0,
             halt: None,
             samples: goals.resources.iter().map(|(id, _)| (id.clone(), Vec::new())).collect(),
+            most: goals.resources.iter().map(|(id, _)| (id.clone(), Number::ZERO)).collect(),
             last_move_at: 0,
             next_sample_at: 0,
         }
@@ -99,6 +104,11 @@ impl Story {
                     self.reach(piece, now);
                     self.came_unmerged(piece, now);
                 }
+            }
+        }
+        for (id, resource) in &view.resources {
+            if let Some(most) = self.most.get_mut(id) {
+                *most = resource.amount.max(*most);
             }
         }
         if now >= self.next_sample_at {

@@ -47,6 +47,10 @@ struct Outcome {
     firsts: BTreeMap<String, First>,
     last_new_at_ms: Option<u64>,
     restarts: usize,
+    /// Actions that cost pieces.
+    orders: usize,
+    /// By the id of each resource, as text.
+    most_held: BTreeMap<String, String>,
     longest_wait: Wait,
     board_full_at_ms: Option<u64>,
     no_move_left_at_ms: Option<u64>,
@@ -97,6 +101,8 @@ impl Outcome {
             firsts: ids.zip(story.firsts.iter().copied()).collect(),
             last_new_at_ms: story.firsts.iter().filter_map(|first| first.reached_at_ms).max(),
             restarts: story.restarts,
+            orders: story.orders,
+            most_held: story.most.iter().map(|(id, most)| (id.clone(), most.to_string())).collect(),
             longest_wait: story.longest_wait,
             board_full_at_ms: story.board_full_at_ms,
             no_move_left_at_ms: story.halt.map(|(at, _)| at),

@@ -107,9 +107,14 @@ impl Report {
             row("That wait began at", |of| span(of.longest_wait.from_ms)),
         ];
         rows.extend(has(Kind::Restart).then(|| row("Restarts", |of| of.restarts.to_string())));
+        let has_orders = self.players.iter().any(|player| player.orders > 0);
+        rows.extend(has_orders.then(|| row("Orders filled", |of| of.orders.to_string())));
         rows.extend(has(Kind::Piece).then(|| row("Board full", |of| when(of.board_full_at_ms))));
         rows.push(row("No move left", |of| when(of.no_move_left_at_ms)));
         for (id, name) in &self.resources {
+            if self.goals.iter().all(|purchase| purchase.id != *id) {
+                rows.push(self.row(id, format!("Most {name} held"), |of| short(of.story.most[id])));
+            }
             let rate = |of: &Outcome| {
                 of.story.samples[id].last().map(|last| last.rate).unwrap_or_default()
             };
