@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use wellspring_core::engine::view::{Price, View};
-use wellspring_core::engine::{Amounts, Command, Number, Times};
+use wellspring_core::engine::{Command, Number, Times};
 
 use super::habit::TAP_MS;
 use super::{Player, means};
@@ -12,16 +12,14 @@ use crate::simulate::units::MINUTE_MS;
 
 /// The most that a player buys in one move, of something whose price rises.
 const LOT_MAX: usize = 100;
-/// An order that asks the same again waits this long, or the pieces would never grow past it.
-const SAME_ORDER_MS: u64 = 10 * MINUTE_MS;
 
 /// An action that is on offer.
-struct Deal<'v> {
-    goal: usize,
+pub struct Deal<'v> {
+    pub goal: usize,
     id: &'v str,
-    price: &'v Price,
+    pub price: &'v Price,
     /// Whether it has not been done since the last restart or, if it costs a permanent currency, ever.
-    is_new: bool,
+    pub is_new: bool,
 }
 
 impl Player<'_> {
@@ -66,8 +64,7 @@ impl Player<'_> {
             }
             let goal = &self.goals.all[deal.goal];
             if self.is_order(deal.price) {
-                self.visit.filled.insert(deal.goal, (deal.price.costs.clone(), self.now));
-                self.story.orders += 1;
+                self.note_filled(&deal);
             } else if goal.kind == Kind::Purchase && !goal.multiplies {
                 self.buy_more(view, &deal, &halves);
             }
@@ -108,14 +105,8 @@ impl Player<'_> {
         saved.collect()
     }
 
-    /// What the open orders ask for.
-    pub(super) fn orders<'v>(&self, view: &'v View) -> impl Iterator<Item = &'v Amounts> {
-        let orders = self.deals(view).filter(|deal| self.is_order(deal.price));
-        orders.filter(|deal| !self.was_just_filled(deal)).map(|deal| &deal.price.costs)
-    }
-
     /// All that is on offer but the restarts.
-    fn deals<'v>(&self, view: &'v View) -> impl Iterator<Item = Deal<'v>> {
+    pub(super) fn deals<'v>(&self, view: &'v View) -> impl Iterator<Item = Deal<'v>> {
         self.offers(view).filter(|deal| self.goals.all[deal.goal].kind != Kind::Restart)
     }
 
@@ -134,7 +125,7 @@ impl Player<'_> {
 
     fn times_worth_doing(&mut self, view: &View, deal: &Deal<'_>) -> Option<Times> {
         if self.is_order(deal.price) {
-            return (!self.was_just_filled(deal)).then_some(Times::ONCE);
+            return (!self.is_put_off(view, deal)).then_some(Times::ONCE);
         }
         let Price { costs, gives, .. } = deal.price;
         let Some(affordable) = means::times_affordable(costs, |id| self.held(view, id)) else {
@@ -191,15 +182,6 @@ impl Player<'_> {
             && price.costs.is_empty()
             && !price.gives.is_empty()
             && gives_resources()
-    }
-
-    fn is_order(&self, price: &Price) -> bool {
-        price.costs.keys().any(|id| self.goals.piece(id).is_some())
-    }
-
-    fn was_just_filled(&self, deal: &Deal<'_>) -> bool {
-        let last = self.visit.filled.get(&deal.goal);
-        last.is_some_and(|(asked, at)| *asked == deal.price.costs && self.now < at + SAME_ORDER_MS)
     }
 }
 

@@ -18,7 +18,8 @@ pub struct Habit {
     /// Whether they buy pieces until the board is full, before they pay for a merge.
     #[serde(skip)]
     pub fills_board_first: bool,
-    /// Whether they merge a piece that one tap would use up, and hold out for more from a restart.
+    /// Whether they merge a piece that one tap would use up, let small orders wait for a large one,
+    /// and hold out for more from a restart.
     #[serde(skip)]
     pub is_patient: bool,
 }
@@ -36,7 +37,7 @@ pub const HABITS: [Habit; 4] = [
     KEEN,
     Habit {
         name: "builder",
-        description: "plays 2 hours a day, and is slower to merge, to use a piece up and to restart",
+        description: "plays 2 hours a day, and holds out for more before merging, spending pieces or restarting",
         fills_board_first: true,
         is_patient: true,
         ..KEEN

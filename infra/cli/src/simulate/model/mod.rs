@@ -7,6 +7,7 @@ mod board;
 mod deals;
 mod habit;
 mod means;
+mod orders;
 mod restart;
 mod story;
 
