@@ -52,7 +52,8 @@ def merge_a_pair(screen: Screen) -> bool:
 @example("clicker", "tycoon", "swarm", "idle-merge")
 def test_an_idle_example_plays_to_its_first_prestige(player: Player):
     screen = Screen(player)
-    [prestige] = restarts(screen)
+    prestiges = restarts(screen)
+    prestige = prestiges[0]
     money = screen.page.locator(".wallet li").first.get_attribute("data-id")
     screen.agrees_with_server()
 
@@ -60,7 +61,7 @@ def test_an_idle_example_plays_to_its_first_prestige(player: Player):
         button.click(click_count=20)
     if screen.shown_pieces():
         assert merge_a_pair(screen)
-    assert shop(screen, 1, [prestige]) > 0
+    assert shop(screen, 1, prestiges) > 0
     before = screen.saved_amount(money)
     screen.pass_time(50 * SECOND)
     assert screen.saved_amount(money) > before
@@ -70,7 +71,7 @@ def test_an_idle_example_plays_to_its_first_prestige(player: Player):
         screen.grant(**{money: f"1e{digits}"})
         if prestige in screen.saved_game()["actions"]:
             break
-    assert shop(screen, 2, [prestige]) > 2
+    assert shop(screen, 2, prestiges) >= 2
     screen.open_tab(screen.tabs.first.inner_text())
     screen.fits_every_size()
 

@@ -193,8 +193,9 @@ def test_odds_are_shown_before_paying_and_the_prize_after(player: Player):
     screen.sees_amount("coins", "10")
 
     screen.deal("dip").click()
-    expect(screen.prize).to_contain_text("2 Gems")
-    assert ("1 Bears" in screen.prize.text_content()) == (screen.saved_amount("bears") == 1)
+    prize = screen.prize.locator("p").text_content()
+    assert "2 Gems" in prize
+    assert ("1 Bears" in prize) == (screen.saved_amount("bears") == 1)
 
 
 @playing(FAIR)

@@ -65,7 +65,7 @@ export async function confirmRestart({ game, looks }, action) {
 export function showOdds(table, loot, piece) {
   const text = loot.text && h("p", { class: "quiet" }, filledIn(table.game, loot.text));
   const body = [text, oddsList(table, loot, piece)];
-  dialog(`Odds of ${loot.name}`, body, [h("button", {}, "Close")]);
+  dialog(`Odds: ${loot.name}`, body, [h("button", {}, "Close")]);
 }
 
 /**

@@ -6,7 +6,7 @@ import { fixedTokens } from "./tokens.js";
 /** @import { Portion } from "./words.js" */
 
 const FLOAT_MS = 900;
-const PRIZE_MS = 5000;
+const PRIZE_MS = 4000;
 const POP = [{ transform: "scale(0.6)" }, { transform: "scale(1.15)" }, { transform: "none" }];
 
 /** @param {Element} node */

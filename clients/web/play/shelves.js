@@ -25,7 +25,8 @@ export function shelves({ game, looks }, hasEmblem) {
   const list = listOf(h("ul", { "aria-hidden": "true" }), (/** @type {Look} */ look) => {
     return shelf(game, look);
   });
-  const emblem = hasEmblem && h("p", { class: "emblem" }, iconOf(looks.game));
+  const mascot = [looks.game, ...looks.resources].find(({ icon }) => icon);
+  const emblem = hasEmblem && mascot && h("p", { class: "emblem" }, iconOf(mascot));
 
   /** An upgrade that is bought once is no collection. */
   const isCollected = (/** @type {Look} */ { id }) => {

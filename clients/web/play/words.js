@@ -47,7 +47,7 @@ export function rate(perSecond) {
   const amount = Amount.of(perSecond);
   if (amount.isZero) return "";
   if (amount.compare(0.1) >= 0) return `+${amount.format()}/s`;
-  if (amount.compare(0.01) >= 0) return `+${amount.times(60).format()}/min`;
+  if (amount.times(60).compare(1) >= 0) return `+${amount.times(60).format()}/min`;
   return `+${amount.times(3600).format()}/h`;
 }
 
