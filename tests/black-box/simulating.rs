@@ -192,6 +192,7 @@ async fn thirty_levels_on_twenty_tiles_are_a_dead_end_unless_better_pieces_come(
             r#"
             board = {{ width = 5, height = 4 }}
             resources.gold.start = 100
+            actions.gift = {{ max = 1, needs = "best(cat) >= 3", gives.cat_2 = 1 }}
             [chains.cat]
             levels = 30
             per_second.gold = "level"
@@ -201,7 +202,7 @@ async fn thirty_levels_on_twenty_tiles_are_a_dead_end_unless_better_pieces_come(
     };
     let text = run(&game("level == 1"), &["--days", "1"]).await;
     assert!(
-        text.contains("too small for the 30 levels") && text.contains("level 20 at most"),
+        text.contains("too small for the 30 levels") && text.contains("level 21 at most"),
         "{text}"
     );
     assert!(!text.contains("No player met"), "{text}");
@@ -231,4 +232,58 @@ async fn the_report_is_one_page_in_which_names_stay_text() {
     assert_eq!([page.matches("<svg").count(), page.matches("</svg>").count()], [3, 3]);
     assert!(page.contains("&lt;script&gt;1&lt;/script&gt; per second") && page.contains("e402"));
     assert!(["<script", "<img", "<link", "href="].iter().all(|markup| !page.contains(markup)));
+}
+
+#[tokio::test]
+async fn a_lock_that_will_open_or_a_piece_that_would_sell_is_no_dead_end() {
+    let waiting = keen(
+        r#"
+        resources = { gold.per_second = 1, fame = {} }
+        actions.retire = { needs = "earned(gold) >= 1000", gives.fame = "log10(earned(gold) / 100)", max = 1 }
+        "#,
+    )
+    .await;
+    assert!((1_000_000..1_061_000).contains(&reached(&waiting, "retire").unwrap()), "{waiting}");
+
+    let trader = keen(
+        r#"
+        board = { width = 4, height = 4 }
+        resources.gold.start = 40
+        [chains.cat]
+        levels = 6
+        buy = { needs = "level == 1", costs.gold = 10 }
+        sell.gives.gold = "10 * 3^(level - 1)"
+        "#,
+    )
+    .await;
+    assert!(reached(&trader, "cat_6").is_some() && trader["deadEnd"].is_null(), "{trader}");
+}
+
+#[tokio::test]
+#[ignore = "works out thousands of logarithms; CI runs it with --ignored"]
+async fn no_tap_is_lost_to_a_limit() {
+    // Each of these stops a large batch of taps: the first by its max, and the second by its work.
+    for (dig, taps) in [
+        ("{ gives.gold = 1, max = 1000 }", 1000),
+        ("{ gives.gold = '1 + floor(log10(1 + earned(gold)) / 99)', max = 4000 }", 4000),
+    ] {
+        let player = keen(&format!(
+            "resources.gold = {{}}\nactions.dig = {dig}\nresources.house.price.gold = {taps}"
+        ))
+        .await;
+        let late_ms = reached(&player, "house").unwrap() - (taps - 1) * 500;
+        assert!(late_ms < taps * 50, "{dig}: {late_ms} ms late");
+    }
+}
+
+#[tokio::test]
+async fn a_rules_file_is_never_written_over() {
+    let rules = edited_rules(&[]);
+    let (file, before) = (rules.path().to_str().unwrap(), std::fs::read(&rules).unwrap());
+    for (option, output) in [("--report", file), ("--chart", &format!("{file}.toml"))] {
+        wellspring(&["rules", "simulate", file, option, output])
+            .await
+            .fails_with("is a rules file");
+    }
+    assert_eq!(std::fs::read(&rules).unwrap(), before);
 }

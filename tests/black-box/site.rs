@@ -12,6 +12,7 @@ async fn the_site_has_the_page_the_api_and_the_images() {
     let folder = tempfile::tempdir().unwrap();
     let at = |path: &str| folder.path().join(path);
     fs::create_dir_all(at("images/crops")).unwrap();
+    fs::create_dir_all(at("out/.git")).unwrap();
     for (path, text) in
         [("game.toml", RULES), ("images/crops/corn.png", "corn"), ("images/plan.txt", "")]
     {
@@ -34,6 +35,7 @@ async fn the_site_has_the_page_the_api_and_the_images() {
 async fn a_mistake_writes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("index.html"), "mine").unwrap();
+    fs::copy(path("clients/web/config.js"), folder.path().join("config.js")).unwrap();
     let api = "https://api.example.com";
     let mistakes: [(&[&str], _); 4] = [
         (&["site", ".", "--api", api], "holds other files"),
@@ -44,6 +46,6 @@ async fn a_mistake_writes_nothing() {
     for (arguments, cause) in mistakes {
         wellspring_in(folder.path(), &[], arguments).await.fails_with(cause);
     }
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
     assert_eq!(fs::read_to_string(folder.path().join("index.html")).unwrap(), "mine");
 }

@@ -100,7 +100,9 @@ fn print(text: &str) -> Result<()> {
 pub fn one_line(text: &str) -> String {
     let escape = |character: char| {
         let turns_text = matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-        if turns_text || (character.is_control() && character != '\t') {
+        // XML has no way to write these two, and this text can end up in a chart.
+        let is_no_text = matches!(character, '\u{FFFE}' | '\u{FFFF}');
+        if turns_text || is_no_text || (character.is_control() && character != '\t') {
             format!("\\u{:04x}", u32::from(character))
         } else {
             character.to_string()

@@ -8,6 +8,7 @@ use mime_guess::{Mime, mime};
 use walkdir::WalkDir;
 
 use crate::example::Example;
+use crate::files;
 
 pub const FOLDER: &str = "images";
 
@@ -64,9 +65,13 @@ pub fn media_type(name: &str) -> Option<Mime> {
 
 fn files_under(folder: &Path) -> Result<Vec<String>> {
     let mut names = Vec::new();
-    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+    for entry in WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| !files::is_hidden(entry.file_name()))
+    {
         let entry = entry?;
-        if entry.file_type().is_file() {
+        if entry.path().is_file() {
             let parts =
                 entry.path().strip_prefix(folder)?.iter().map(|part| part.to_string_lossy());
             names.push(parts.collect::<Vec<_>>().join("/"));

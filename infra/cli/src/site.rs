@@ -16,6 +16,8 @@ use crate::{files, rules};
 
 const CONFIG: &str = "config.js";
 const SETTING: &str = "export const API_URL = ";
+/// How the command knows a folder for its own, and not for a copy of the page that someone has changed.
+const MARK: &str = "// Written by `wellspring site`, which replaces the files here each time.\n";
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -56,7 +58,7 @@ fn page(api: &str) -> Result<Vec<(String, Vec<u8>)>> {
         let mut bytes = Site::get(path).context("the page is incomplete")?.data.into_owned();
         if path == CONFIG {
             let (unset, set) = (format!("{SETTING}\"\""), format!("{SETTING}{}", json!(api)));
-            bytes = String::from_utf8(bytes)?.replace(&unset, &set).into_bytes();
+            bytes = [MARK, &String::from_utf8(bytes)?.replace(&unset, &set)].concat().into_bytes();
         }
         Ok((path.to_owned(), bytes))
     };
@@ -64,8 +66,11 @@ fn page(api: &str) -> Result<Vec<(String, Vec<u8>)>> {
 }
 
 fn is_empty_or_a_site(folder: &Path) -> bool {
-    let is_empty = fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_none());
-    is_empty || fs::read_to_string(folder.join(CONFIG)).is_ok_and(|text| text.contains(SETTING))
+    let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let is_empty = entries.all(|entry| files::is_hidden(&entry.file_name()));
+    is_empty
+        || fs::read_to_string(folder.join(CONFIG))
+            .is_ok_and(|text| text.starts_with(MARK.trim_end()))
 }
 
 /// A name in the wrong letter case works on most desktops, and then not on the host.

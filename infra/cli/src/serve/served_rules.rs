@@ -59,12 +59,12 @@ impl ServedRules {
     }
 
     fn follow(&self, file: &Path, data: Option<&LocalData>) -> ! {
-        let mut taken_up = Some(self.rules().text().to_owned());
+        let mut taken_up = Ok(self.rules().text().to_owned());
         let mut last_read = taken_up.clone();
         loop {
             std::thread::sleep(READ_INTERVAL);
             let read = rules::read_text(file);
-            let text = read.as_ref().ok().cloned();
+            let text = read.as_ref().cloned().map_err(|error| format!("{error:#}"));
             // A file that is half written can be valid, and playing it could cost pieces their tiles.
             let is_settled = std::mem::replace(&mut last_read, text.clone()) == text;
             if is_settled && text != taken_up {

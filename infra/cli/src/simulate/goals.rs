@@ -20,6 +20,7 @@ pub struct Goals {
     pub wells: Option<Range<usize>>,
     /// The id and the name of each resource.
     pub resources: Vec<(String, String)>,
+    pub timers: Vec<String>,
     indices: HashMap<String, usize>,
 }
 
@@ -84,7 +85,8 @@ impl Goals {
             _ => (label.id.clone(), name(label)),
         };
         let resources = resources.iter().map(resource).collect();
-        Self { all, chains, wells, resources, indices }
+        let timers = rules.timers().into_iter().map(|label| label.id.clone()).collect();
+        Self { all, chains, wells, resources, timers, indices }
     }
 
     pub fn index(&self, id: &str) -> Option<usize> {

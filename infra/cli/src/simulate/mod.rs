@@ -8,7 +8,7 @@ mod units;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use wellspring_api::system_time;
 use wellspring_core::Timestamp;
 
@@ -44,6 +44,12 @@ pub fn run(options: &Options, console: Console) -> Result<()> {
     let period = Period { from: options.from.unwrap_or(today), days: options.days };
     // A mistake in the second file should not have to wait for the first to be played.
     let files = [&options.file].into_iter().chain(&options.vs);
+    for output in options.report.iter().chain(&options.chart) {
+        let is_output = |file: &PathBuf| same_file::is_same_file(file, output).unwrap_or(false);
+        let is_rules = output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+            || files.clone().any(is_output);
+        ensure!(!is_rules, "{} is a rules file, so give the output another name", output.display());
+    }
     let games: Vec<_> = files.map(|file| Ok((file, rules::read(file)?))).collect::<Result<_>>()?;
     let reports = games.iter().map(|(file, rules)| simulate(file, rules.game()?, period));
     let reports: Vec<_> = reports.collect::<Result<_>>()?;

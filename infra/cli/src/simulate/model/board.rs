@@ -118,6 +118,16 @@ impl Player<'_> {
         }
     }
 
+    /// With no other income, a player lives by selling what they have made, the best first.
+    pub(super) fn sell_for_means(&mut self, view: &View) -> bool {
+        let pieces = view.board.iter().flat_map(|board| &board.pieces);
+        let paying =
+            pieces.filter(|piece| piece.sell.as_ref().is_some_and(|sale| !sale.gives.is_empty()));
+        let best = paying
+            .max_by_key(|piece| self.goals.piece(&piece.id).map(|at| self.goals.all[at].level));
+        best.is_some_and(|piece| self.make(&Command::sell(piece.tile.into()), None).is_ok())
+    }
+
     /// The pieces that the player can buy now or by waiting, from the highest down.
     fn for_sale<'v>(&self, view: &'v View) -> Vec<(usize, &'v Price)> {
         let offers = view.board.iter().flat_map(|board| &board.offers);

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use wellspring_core::engine::view::{Price, View};
 use wellspring_core::engine::{Command, Number, Times};
 
-use super::habit::TAP_MS;
 use super::{Player, means};
 use crate::simulate::goals::Kind;
 use crate::simulate::units::MINUTE_MS;
@@ -16,29 +15,13 @@ const LOT_MAX: usize = 100;
 /// An action that is on offer.
 pub struct Deal<'v> {
     pub goal: usize,
-    id: &'v str,
+    pub id: &'v str,
     pub price: &'v Price,
     /// Whether it has not been done since the last restart or, if it costs a permanent currency, ever.
     pub is_new: bool,
 }
 
 impl Player<'_> {
-    /// Taps, for the time since the last look, whatever gives resources for nothing again and again.
-    /// That takes no move, and is not something to do. Says whether there is any such action.
-    pub(super) fn tap(&mut self, view: &View) -> bool {
-        let deals: Vec<_> = self.deals(view).filter(|deal| self.is_tap(deal)).collect();
-        let since = std::mem::replace(&mut self.visit.tapped_until, self.now);
-        let each = (self.now - since) / TAP_MS / deals.len().max(1) as u64;
-        if let Some(times) = Times::exactly(each.into()) {
-            for deal in &deals {
-                // Its `max` or `needs` may stop it short.
-                let _ = (self.game.engine.apply(&Command::act(deal.id, times)))
-                    .or_else(|_| self.game.engine.apply(&Command::act(deal.id, Times::ONCE)));
-            }
-        }
-        !deals.is_empty()
-    }
-
     /// Goes through the deals once: those that are new first, and then from the dearest down.
     pub(super) fn make_deals(&mut self, view: &View) {
         let affordable =
@@ -128,14 +111,14 @@ impl Player<'_> {
             return (!self.is_put_off(view, deal)).then_some(Times::ONCE);
         }
         let Price { costs, gives, .. } = deal.price;
-        let Some(affordable) = means::times_affordable(costs, |id| self.held(view, id)) else {
-            return (!self.lowers_income(view, deal, Times::ONCE)).then_some(Times::ONCE);
-        };
-        let extends_a_timer = gives.keys().any(|id| view.timers.contains_key(id));
-        if affordable < Number::ONE || (extends_a_timer && !deal.is_new) {
+        if !deal.is_new && gives.keys().any(|id| view.timers.contains_key(id)) {
             return None;
         }
-        let times = self.lot(view, deal, affordable)?;
+        let times = match means::times_affordable(costs, |id| self.held(view, id)) {
+            None => Times::ONCE,
+            Some(affordable) if affordable < Number::ONE => return None,
+            Some(affordable) => self.lot(view, deal, affordable)?,
+        };
         (!self.lowers_income(view, deal, times)).then_some(times)
     }
 
@@ -172,16 +155,6 @@ impl Player<'_> {
     /// Unlike the view, this knows of what has been spent since the look.
     fn held(&self, view: &View, id: &str) -> Number {
         self.game.engine.amount(id).unwrap_or_else(|| means::held(view, id))
-    }
-
-    fn is_tap(&self, Deal { price, is_new, goal, .. }: &Deal<'_>) -> bool {
-        let gives_resources = || price.gives.keys().all(|id| self.game.engine.amount(id).is_some());
-        let is_action = self.goals.all[*goal].kind == Kind::Action;
-        is_action
-            && !is_new
-            && price.costs.is_empty()
-            && !price.gives.is_empty()
-            && gives_resources()
     }
 }
 

@@ -1,4 +1,4 @@
-//! A model player, who knows nothing of a game but what a client would be shown.
+//! A model player, who goes by the prices and rates that the engine shows, and sees no formula.
 //!
 //! At each look they make the moves that seem good (`deals.rs`, `board.rs`, `restart.rs`), and then
 //! time jumps to when there may be another. The engine decides whether a move is allowed.
@@ -10,6 +10,7 @@ mod means;
 mod orders;
 mod restart;
 mod story;
+mod taps;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -21,7 +22,7 @@ use self::habit::MOVE_MS;
 pub use self::habit::{HABITS, Habit};
 use self::restart::Run;
 pub use self::story::{First, Halt, Sample, Story, Wait};
-use super::goals::Goals;
+use super::goals::{Goals, Kind};
 use super::units::DAY_MS;
 
 /// A wait that may end at any time, as when a lock reads an amount that is growing.
@@ -134,10 +135,14 @@ impl Player<'_> {
         let wait_ms = self.wait_for_a_move(&view).into_iter().chain(by_taps).min();
         if wait_ms.is_some() {
             self.story.found_nothing_to_do(self.now);
-        } else if self.story.halt.is_none() {
-            self.story.halt = Some((self.now, self.why_halted(&view)));
+            return wait_ms;
         }
-        wait_ms
+        let halt = self.why_halted(&view);
+        if matches!(halt, Halt::NoMeans) && self.sell_for_means(&view) {
+            return Some(0);
+        }
+        self.story.halt.get_or_insert((self.now, halt));
+        None
     }
 
     fn look(&mut self) -> View {
@@ -184,10 +189,16 @@ impl Player<'_> {
             to_afford.map(|ms| if ms == 0 { UNKNOWN_MS } else { ms }).chain(to_pass).min();
 
         let is_growing = view.resources.values().any(|resource| !resource.rate.is_zero());
-        soonest.or_else(|| {
-            let may_unlock = is_growing && !self.game.engine.locked().is_empty();
-            may_unlock.then_some(UNKNOWN_MS)
-        })
+        soonest.or_else(|| (is_growing && self.has_a_lock(view)).then_some(UNKNOWN_MS))
+    }
+
+    /// `locked` alone would miss a reward that cannot be worked out yet, such as a logarithm of 0.
+    fn has_a_lock(&mut self, view: &View) -> bool {
+        let mut actions =
+            self.goals.all.iter().zip(0..).filter(|(goal, _)| goal.kind != Kind::Piece);
+        actions.any(|(goal, index)| {
+            !self.run.has_reached(index) && !view.actions.contains_key(&goal.id)
+        }) || !self.game.engine.locked().is_empty()
     }
 
     /// Only the sample's own view says whether a level is unlocked before there is a pair to merge.

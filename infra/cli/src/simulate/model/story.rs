@@ -32,6 +32,7 @@ pub struct Story {
 
 #[derive(Clone, Copy, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[expect(clippy::struct_field_names, reason = "the unit is part of each name in the JSON")]
 pub struct First {
     /// When it was first unlocked.
     pub offered_at_ms: Option<u64>,
@@ -39,7 +40,7 @@ pub struct First {
     pub reached_at_ms: Option<u64>,
     /// When the piece was first for sale, or came by any way but merging.
     #[serde(skip)]
-    pub unmerged_since_ms: Option<u64>,
+    pub unmerged_at_ms: Option<u64>,
 }
 
 /// From a move to the last look after it that found nothing to do.
@@ -106,11 +107,7 @@ impl Story {
                 }
             }
         }
-        for (id, resource) in &view.resources {
-            if let Some(most) = self.most.get_mut(id) {
-                *most = resource.amount.max(*most);
-            }
-        }
+        self.note_holdings(view);
         if now >= self.next_sample_at {
             self.sample(view, now);
         }
@@ -125,7 +122,7 @@ impl Story {
     }
 
     pub(super) fn came_unmerged(&mut self, piece: usize, now: u64) {
-        self.firsts[piece].unmerged_since_ms.get_or_insert(now);
+        self.firsts[piece].unmerged_at_ms.get_or_insert(now);
     }
 
     pub(super) fn were_given(&mut self, gifts: &Amounts, goals: &Goals, now: u64) {
@@ -152,10 +149,19 @@ impl Story {
     /// Charts have time on a log scale, so the samples are evenly spaced on that.
     pub(super) fn sample(&mut self, view: &View, at_ms: u64) {
         self.next_sample_at = at_ms + at_ms / 50;
+        self.note_holdings(view);
         for (id, samples) in &mut self.samples {
             let (amount, rate) =
                 view.resources.get(id).map(|of| (of.amount, of.rate)).unwrap_or_default();
             samples.push(Sample { at_ms, amount, rate });
+        }
+    }
+
+    fn note_holdings(&mut self, view: &View) {
+        for (id, resource) in &view.resources {
+            if let Some(most) = self.most.get_mut(id) {
+                *most = resource.amount.max(*most);
+            }
         }
     }
 }

@@ -5,39 +5,48 @@ use std::ops::Range;
 use super::Report;
 use super::wells::LosingMerge;
 use crate::simulate::goals::{Goal, Goals, Kind};
-use crate::simulate::model::{Halt, Story};
+use crate::simulate::model::{First, Halt, Story};
 
 /// How many names a sentence lists. The table has them all.
 const NAMES_MAX: usize = 12;
 
-pub fn dead_end(story: &Story, goals: &Goals) -> Option<String> {
-    let is_unfinished = story.firsts.iter().any(|first| first.reached_at_ms.is_none());
-    let halted = story.halt.filter(|_| is_unfinished).map(|(_, halt)| match halt {
+/// Why the moves ran out, if that left something unreached.
+pub fn halted(story: &Story, goals: &Goals) -> Option<&'static str> {
+    let (_, halt) = story.halt?;
+    let unreached =
+        goals.all.iter().zip(&story.firsts).filter(|(_, first)| first.reached_at_ms.is_none());
+    let lacks_a_piece = unreached.map(|(goal, _)| goal.kind == Kind::Piece).max()?;
+    Some(match halt {
         Halt::NoMeans => "there is no income that could pay for another move",
-        Halt::NoPair => {
+        Halt::NoPair if lacks_a_piece => {
             "the board is too small to hold the pieces that the next level is made from"
         }
+        Halt::NoPair => "the board is full, and nothing else is on offer",
         Halt::MergeLocked => "the board filled up before the next level could be unlocked",
-    });
-    let cramped = || goals.chains.iter().find_map(|(name, pieces)| cannot_fit(story, name, pieces));
-    halted.map(str::to_owned).or_else(cramped)
+    })
 }
 
 /// A player can be busy for months on a chain whose top is out of reach, so this goes by counting:
 /// each level above those that can be had takes one more tile to make.
-fn cannot_fit(story: &Story, name: &str, pieces: &Range<usize>) -> Option<String> {
-    let firsts = &story.firsts[pieces.clone()];
-    let base = firsts.iter().rposition(|first| first.unmerged_since_ms.is_some())?;
-    // If better pieces began to come as the player advanced, better ones yet may follow.
-    let may_rise =
-        base > 0 && firsts[base].unmerged_since_ms > firsts[base].reached_at_ms.or(Some(0));
-    let (levels, reach) = (firsts.len(), base + story.tiles);
-    (reach < levels && !may_rise && firsts.last()?.reached_at_ms.is_none()).then(|| {
+pub fn cannot_fit(stories: &[Story], (name, pieces): &(String, Range<usize>)) -> Option<String> {
+    let each = stories.iter().map(|story| &story.firsts[pieces.clone()]);
+    let bases = each
+        .clone()
+        .filter_map(|firsts| firsts.iter().rposition(|first| first.unmerged_at_ms.is_some()));
+    let (base, tiles) = (bases.max()?, stories.first()?.tiles);
+    // If better and better pieces came after the player had made them, better ones yet may follow.
+    let came_later = |first: &&First| {
+        first.reached_at_ms.zip(first.unmerged_at_ms).is_some_and(|(made, came)| came > made)
+    };
+    let is_rising = |firsts: &[First]| firsts[1..].iter().filter(came_later).count() > 1;
+    let has_top = |firsts: &[First]| firsts.last().is_some_and(|top| top.reached_at_ms.is_some());
+    let (levels, reach) = (pieces.len(), base + tiles);
+    (reach < levels && !each.into_iter().any(|firsts| is_rising(firsts) || has_top(firsts))).then(|| {
         format!(
-            "the board is too small for the {levels} levels of {name}. No piece above level {} came \
-             but by merging, and from those {} tiles can make level {reach} at most",
+            "the board is too small for the {levels} levels of {name}, unless better pieces come \
+             later. None above level {} came but by merging, and from those {tiles} tiles can make \
+             level {reach} at most",
             base + 1,
-            story.tiles,
         )
     })
 }

@@ -73,6 +73,7 @@ impl Report {
         let is_reached =
             |index: usize| stories.iter().any(|story| story.firsts[index].reached_at_ms.is_some());
         let never_reached = goals.all.iter().zip(0..).filter(|&(_, index)| !is_reached(index));
+        let cramped = goals.chains.iter().find_map(|chain| findings::cannot_fit(&stories, chain));
         Self {
             file: file.display().to_string(),
             days: period.days,
@@ -80,7 +81,10 @@ impl Report {
             resources: goals.resources.clone(),
             goals: goals.all.clone(),
             never_reached: never_reached.map(|(goal, _)| goal.id.clone()).collect(),
-            players: stories.into_iter().map(|story| Outcome::new(story, goals)).collect(),
+            players: stories
+                .into_iter()
+                .map(|story| Outcome::new(story, goals, cramped.as_deref()))
+                .collect(),
             wells: rules.wells().map(wells::Levels::of),
         }
     }
@@ -94,7 +98,8 @@ impl Report {
 }
 
 impl Outcome {
-    fn new(story: Story, goals: &Goals) -> Self {
+    /// `cramped` is a dead end that lies ahead of every player.
+    fn new(story: Story, goals: &Goals, cramped: Option<&str>) -> Self {
         let ids = goals.all.iter().map(|goal| goal.id.clone());
         Self {
             habit: story.habit,
@@ -106,7 +111,7 @@ impl Outcome {
             longest_wait: story.longest_wait,
             board_full_at_ms: story.board_full_at_ms,
             no_move_left_at_ms: story.halt.map(|(at, _)| at),
-            dead_end: findings::dead_end(&story, goals),
+            dead_end: findings::halted(&story, goals).or(cramped).map(str::to_owned),
             wells: wells::Progress::of(&story, goals),
             story,
         }
