@@ -116,6 +116,29 @@ async fn prices_odds_and_the_catalogue_come_on_request() {
 }
 
 #[tokio::test]
+async fn timers_that_are_not_running_are_described_on_request() {
+    let (server, _dynamo) = serve(
+        r#"
+        resources = { pots.start = 2, soup = {} }
+        values = { helping = "3 * pots", _secret = 1 }
+        actions.cook.gives.simmer = 1
+        timers.simmer = { lasts = "90 / pots", gives.soup = "helping" }
+        timers.rest.lasts = "1h"
+        timers.broken.lasts = "1 / soup"
+        "#,
+    )
+    .await;
+    let (player, asked) = (server.guest().await, json!({ "rounds": true, "catalogueTag": "" }));
+    let reply = player.call("play", asked.clone()).await.ok();
+    let (simmer, rest) =
+        (json!({ "lasts": "45", "gives": { "soup": "6" } }), json!({ "lasts": "3600" }));
+    assert_eq!(reply["rounds"], json!({ "simmer": simmer, "rest": rest }));
+    assert_eq!(reply["catalogue"]["values"], json!(["helping"]));
+    assert!(player.act("cook", 1).await.ok().get("rounds").is_none());
+    assert_eq!(player.call("play", asked).await.ok()["rounds"], json!({ "rest": rest }));
+}
+
+#[tokio::test]
 async fn the_catalogue_has_a_route_that_says_what_the_game_is_and_starts_none() {
     let (server, _dynamo) = serve(FARM).await;
     let player = server.guest().await;

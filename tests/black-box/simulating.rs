@@ -287,3 +287,42 @@ async fn a_rules_file_is_never_written_over() {
     }
     assert_eq!(std::fs::read(&rules).unwrap(), before);
 }
+
+#[tokio::test]
+async fn the_other_side_of_a_choice_is_played_by_avoiding_the_first() {
+    let rules = rules_file(
+        r#"
+        resources.gold.start = 10
+        resources.healer = { price.gold = 1, max = 1, needs = "not thief" }
+        resources.thief = { price.gold = 1, max = 1, needs = "not healer" }
+        "#,
+    );
+    let text = run(&rules, &["--days", "2"]).await;
+    assert!(text.contains("locked again") && text.contains("--avoid): thief."), "{text}");
+    let text = run(&rules, &["--days", "2", "--avoid", "healer"]).await;
+    assert!(text.contains("First thief") && text.contains("reached everything"), "{text}");
+    let mistyped = ["rules", "simulate", rules.path().to_str().unwrap(), "--avoid", "heeler"];
+    wellspring(&mistyped).await.fails_with("`heeler`");
+}
+
+#[tokio::test]
+async fn goods_are_saved_for_something_new_and_not_bought_without_end() {
+    let rules = rules_file(
+        r#"
+        resources.coins.start = 100
+        resources.herbs = {}
+        resources.tonic = {}
+        timers.brewing = { lasts = "5min", gives.tonic = 1 }
+        actions.buy_herb = { costs.coins = 1, gives.herbs = 1 }
+        actions.brew = { needs = "not brewing", costs.herbs = 1, gives.brewing = 1 }
+        actions.sell = { costs.tonic = 1, gives.coins = 1000 }
+        resources.guild = { price.tonic = 20, max = 1 }
+        resources.palace.price.coins = 1e9
+        "#,
+    );
+    let report: Value =
+        serde_json::from_str(&run(&rules, &["--days", "2", "--json"]).await).unwrap();
+    let [keen, builder] = [0, 1].map(|at| &report[0]["players"][at]);
+    assert!(reached(builder, "guild").is_some(), "{builder}");
+    assert!(keen["mostHeld"]["herbs"].as_str().unwrap().parse::<u64>().unwrap() < 1000, "{keen}");
+}

@@ -35,7 +35,9 @@ def test_every_operation_succeeds_as_documented(server, signed_in):
 
     plant = {"type": "do", "action": "tree", "times": "max"}
     quotes = [{"action": "tree", "times": 10}, {"action": "shed"}]
-    everything = {"quotes": quotes, "locked": True, "odds": True, "catalogueTag": ""}
+    everything = {"quotes": quotes, "locked": True, "odds": True, "rounds": True}
+    everything["catalogueTag"] = ""
+    player.call("catalogue")
     assert player.call("play", commands=[plant, plant], **everything)["refusal"]["code"] == 206
 
     player.call("progression/get")

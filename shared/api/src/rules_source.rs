@@ -1,5 +1,6 @@
 //! Which rules are in force, and how a function keeps up with them.
 
+use std::panic::UnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -19,7 +20,7 @@ const CHECK_PATIENCE: Duration = Duration::from_secs(1);
 pub struct RulesSource(Source);
 
 enum Source {
-    Supplied(Box<dyn Fn() -> Arc<Rulebook> + Send + Sync>),
+    Supplied(Box<dyn Fn() -> Arc<Rulebook> + Send + Sync + UnwindSafe>),
     Published { needs: Needs, interval: Duration, known: Mutex<Option<Known>> },
 }
 
@@ -38,7 +39,9 @@ impl RulesSource {
     }
 
     /// The rules that `supply` gives at each request, whatever the table holds.
-    pub fn supplied(supply: impl Fn() -> Arc<Rulebook> + Send + Sync + 'static) -> Self {
+    pub fn supplied(
+        supply: impl Fn() -> Arc<Rulebook> + Send + Sync + UnwindSafe + 'static,
+    ) -> Self {
         Self(Source::Supplied(Box::new(supply)))
     }
 

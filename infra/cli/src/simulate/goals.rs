@@ -49,7 +49,8 @@ pub enum Kind {
 }
 
 impl Goals {
-    pub fn of(game: &GameRules) -> Self {
+    /// An action that is `avoided` is no goal, and so no player does it.
+    pub fn of(game: &GameRules, avoided: &[String]) -> Self {
         let rules = game.engine();
         let (resources, stepping) = (rules.resources(), rules.stepping_actions());
         let action = |label: &Label| {
@@ -71,6 +72,7 @@ impl Goals {
             }
         };
         let mut all: Vec<_> = rules.actions().into_iter().map(action).collect();
+        all.retain(|goal| !avoided.contains(&goal.id));
         let (mut chains, mut wells) = (Vec::new(), None);
         for chain in rules.chains() {
             let pieces = all.len()..all.len() + chain.levels();

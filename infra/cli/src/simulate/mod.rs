@@ -8,9 +8,9 @@ mod units;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use wellspring_api::system_time;
-use wellspring_core::Timestamp;
+use wellspring_core::{GameRules, Timestamp};
 
 use self::goals::Goals;
 use self::model::{HABITS, Period};
@@ -37,6 +37,9 @@ pub struct Options {
     /// The day on which the players begin, which decides the events that they meet [default: today]
     #[arg(long, value_name = "YYYY-MM-DD", value_parser = midnight)]
     from: Option<Timestamp>,
+    /// An action or a purchase that no player makes, to try the other side of a choice. It can be repeated.
+    #[arg(long, value_name = "ID")]
+    avoid: Vec<String>,
 }
 
 pub fn run(options: &Options, console: Console) -> Result<()> {
@@ -51,7 +54,17 @@ pub fn run(options: &Options, console: Console) -> Result<()> {
         ensure!(!is_rules, "{} is a rules file, so give the output another name", output.display());
     }
     let games: Vec<_> = files.map(|file| Ok((file, rules::read(file)?))).collect::<Result<_>>()?;
-    let reports = games.iter().map(|(file, rules)| simulate(file, rules.game()?, period));
+    let is_known = |id: &&String| {
+        games
+            .iter()
+            .filter_map(|(_, rules)| rules.game().ok())
+            .any(|game| game.engine().actions().iter().any(|action| action.id == **id))
+    };
+    if let Some(id) = options.avoid.iter().find(|id| !is_known(id)) {
+        bail!("--avoid: the rules have no action, and no resource with a price, called `{id}`");
+    }
+    let reports =
+        games.iter().map(|(file, rules)| simulate(file, rules.game()?, &options.avoid, period));
     let reports: Vec<_> = reports.collect::<Result<_>>()?;
 
     console.report(&reports, report::text(&reports))?;
@@ -65,9 +78,9 @@ pub fn run(options: &Options, console: Console) -> Result<()> {
     Ok(())
 }
 
-fn simulate(file: &Path, rules: &wellspring_core::GameRules, period: Period) -> Result<Report> {
+fn simulate(file: &Path, rules: &GameRules, avoided: &[String], period: Period) -> Result<Report> {
     let progress = console::progress_bar(file.display(), HABITS.len() as u64 * period.ms())?;
-    let (goals, on_progress) = (&Goals::of(rules), &|ms| progress.inc(ms));
+    let (goals, on_progress) = (&Goals::of(rules, avoided), &|ms| progress.inc(ms));
     let stories = std::thread::scope(|threads| {
         let play =
             |habit| threads.spawn(move || model::play(rules, goals, habit, period, on_progress));

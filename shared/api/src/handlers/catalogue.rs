@@ -2,13 +2,15 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use wellspring_core::SavedGame;
+use wellspring_store::{Decision, Item};
 
-use crate::Call;
 use crate::rejection::Rejection;
 use crate::route::Handler;
 use crate::wire::Catalogue;
+use crate::{Call, Committed, Rulebook};
 
-/// The names and the `data` of everything in the rules. It reads and writes no save.
+/// The names and the `data` of everything in the rules. It neither starts nor changes a game.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct GetCatalogue {}
 
@@ -23,7 +25,10 @@ impl Handler for GetCatalogue {
     type Reply = CatalogueReply;
 
     async fn handle(self, call: &mut Call<'_>) -> Result<CatalogueReply, Rejection> {
-        let rules = call.rules(0).await?;
+        // The save is read only because a ban or a deletion applies on every route.
+        let look = |_: &mut Item<SavedGame>, _: &Rulebook, _| Ok(Decision::Leave(()));
+        let Committed { result, rules, .. } = call.commit(&call.player()?, look).await?;
+        result?;
         Ok(CatalogueReply { catalogue: Catalogue::of(&rules)? })
     }
 }

@@ -12,7 +12,9 @@ use crate::json::Object;
 use crate::problem::Problem;
 use crate::rejection::{Error, Rejection, Standing};
 use crate::route::Handler;
-use crate::wire::{Amounts, Catalogue, Command, Decimal, Game, Odds, PlayState, Price, Times};
+use crate::wire::{
+    Amounts, Catalogue, Command, Decimal, Game, Odds, PlayState, Price, Round, Times,
+};
 use crate::{ApiError, Call};
 
 /// Applies commands in order, in one write, and starts a game if there is none. It stops at the
@@ -33,6 +35,9 @@ pub struct Play {
     /// Whether to give the odds of every loot table.
     #[serde(skip_serializing)]
     odds: Option<bool>,
+    /// Whether to give the length and the reward of each timer that is not running.
+    #[serde(skip_serializing)]
+    rounds: Option<bool>,
     /// The `tag` of the catalogue that the client has, or `""`. The reply has any newer one.
     #[serde(skip_serializing)]
     catalogue_tag: Option<String>,
@@ -75,6 +80,8 @@ struct Extras {
     /// For each loot table, what its next roll could give.
     #[serde(skip_serializing_if = "Option::is_none")]
     odds: Option<BTreeMap<String, Vec<Odds>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rounds: Option<BTreeMap<String, Round>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     catalogue: Option<Catalogue>,
 }
@@ -198,7 +205,11 @@ impl Play {
                 .map(|(id, odds)| (id, odds.into_iter().map(Odds::from).collect()))
                 .collect()
         });
-        (view, Extras { quotes, locked, odds, ..Extras::default() })
+        let rounds = self
+            .rounds
+            .unwrap_or(false)
+            .then(|| game.rounds().into_iter().map(|(id, round)| (id, round.into())).collect());
+        (view, Extras { quotes, locked, odds, rounds, ..Extras::default() })
     }
 }
 

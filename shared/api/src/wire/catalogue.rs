@@ -7,7 +7,7 @@ use wellspring_core::progression;
 
 use crate::{ApiError, Rulebook};
 
-/// Each list is in the order of the rules file.
+/// Each list of things is in the order of the rules file.
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Catalogue {
@@ -26,6 +26,8 @@ pub struct Catalogue {
     loot: Vec<Listing>,
     events: Vec<Listing>,
     chains: Vec<ChainListing>,
+    /// The ids of the values that replies show, in order of id.
+    values: Vec<String>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -90,6 +92,7 @@ impl Catalogue {
             loot: list(rules.loot()),
             events: list(rules.events()),
             chains: rules.chains().into_iter().map(chain).collect(),
+            values: rules.shown_values().map(str::to_owned).collect(),
         })
     }
 }

@@ -17,7 +17,7 @@ pub(crate) use amounts::{Amounts, Decimal, Times};
 pub(crate) use catalogue::Catalogue;
 pub(crate) use command::Command;
 pub use given_state::GivenState;
-pub(crate) use play::{Game, Odds, PlayState, Price};
+pub(crate) use play::{Game, Odds, PlayState, Price, Round};
 pub use player_data::PlayerData;
 pub(crate) use progress::ProgressReply;
 pub(crate) use rules::Rules;

@@ -78,6 +78,15 @@ struct Timer {
     gives: Option<Amounts>,
 }
 
+/// What a round of a timer would be, if it started now.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Round {
+    /// In seconds.
+    lasts: Decimal,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gives: Option<Amounts>,
+}
+
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Event {
@@ -153,5 +162,11 @@ impl From<view::Event> for Event {
 impl From<view::Odds> for Odds {
     fn from(view::Odds { chance, gives, .. }: view::Odds) -> Self {
         Self { chance: Decimal(chance), gives: gives.into() }
+    }
+}
+
+impl From<view::Round> for Round {
+    fn from(view::Round { lasts, gives, .. }: view::Round) -> Self {
+        Self { lasts: Decimal(lasts), gives: Amounts::unless_empty(gives) }
     }
 }

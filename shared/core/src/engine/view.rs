@@ -62,6 +62,14 @@ pub struct Timer {
     pub gives: Amounts,
 }
 
+/// What a round of a timer would be, if it started now.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Round {
+    pub lasts: Number,
+    pub gives: Amounts,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Event {
@@ -128,6 +136,19 @@ impl Game<'_> {
             locked.extend(state.locked_price(index).map(|price| (piece.id.clone(), price)));
         }
         locked
+    }
+
+    /// For each timer that is not running, unless its length fails.
+    pub fn rounds(&mut self) -> BTreeMap<String, Round> {
+        let (rules, state) = (self.state.rules, &mut self.state);
+        state.sheet.allow(work::SHEET);
+        let rounds = rules.timers.iter().filter_map(|timer| {
+            let is_idle = state.sheet.get(timer.left).is_zero();
+            let lasts =
+                is_idle.then(|| state.strictly(|state| state.length(&timer.lasts)))?.ok()?;
+            Some((timer.label.id.clone(), Round { lasts, gives: state.reward(&timer.gives) }))
+        });
+        rounds.collect()
     }
 
     /// How many of `times` could be done, and what they would come to in all. A number of times is

@@ -7,7 +7,7 @@ use wellspring_core::engine::{Command, Number, Times};
 
 use super::{Player, means};
 use crate::simulate::goals::Kind;
-use crate::simulate::units::MINUTE_MS;
+use crate::simulate::units::{DAY_MS, MINUTE_MS};
 
 /// The most that a player buys in one move, of something whose price rises.
 const LOT_MAX: usize = 100;
@@ -72,18 +72,25 @@ impl Player<'_> {
         }
     }
 
-    /// The resources that go only on new things for now: those that will soon buy one, and a
-    /// permanent currency while there is anything new to save it for.
+    /// The resources that go only on new things for now: those that will soon buy one, a
+    /// permanent currency while there is anything new to save it for, and a patient player's goods.
     pub(super) fn being_saved<'v>(&self, view: &'v View) -> BTreeSet<&'v str> {
         // Saving for no longer than was spent investing costs at most as much time again.
         let invested_ms = self.run.ms_since_anything_new(self.now).max(MINUTE_MS);
         let soon_ms = invested_ms.min(self.visit.ends_at.saturating_sub(self.now));
+        // What comes only from deals may have to be spent to get more of it, so not on every day.
+        let is_saving_day = self.habit.is_patient && self.now / DAY_MS % 2 == 1;
         let new = self.offers(view).filter(|deal| deal.is_new);
         let saved = new.flat_map(|Deal { price, .. }| {
             let is_near = means::wait_ms(view, &price.costs).is_some_and(|ms| ms <= soon_ms);
             let lacking = price.costs.iter().filter(|(id, cost)| means::held(view, id) < **cost);
             let ids = lacking.map(|(id, _)| id.as_str());
-            ids.filter(move |id| is_near || self.rules.engine().is_permanent_resource(id))
+            ids.filter(move |id| {
+                let has_no_income = view.resources.get(*id).is_none_or(|of| of.rate.is_zero());
+                is_near
+                    || (is_saving_day && has_no_income)
+                    || self.rules.engine().is_permanent_resource(id)
+            })
         });
         saved.collect()
     }
@@ -138,8 +145,26 @@ impl Player<'_> {
         if !(deal.is_new || gives.iter().any(adds_a_twentieth) || costs.keys().any(is_full)) {
             return None;
         }
+        if !deal.is_new && self.is_a_glut(view, deal) {
+            return None;
+        }
         // A quote stops at the action's `max`.
         Times::exactly(self.game.engine.quote(deal.id, Times::exactly(count)?).ok()?.0)
+    }
+
+    /// Whether it would spend something that is short on what there is far too much of already.
+    fn is_a_glut(&mut self, view: &View, deal: &Deal<'_>) -> bool {
+        let most_asked = |id: &String| self.most_asked.get(id).copied();
+        let is_short = |id| most_asked(id).is_some_and(|most| self.held(view, id) < most);
+        let is_plentiful =
+            |id| most_asked(id).is_some_and(|most| self.held(view, id) > most * 100.into());
+        deal.price.costs.keys().any(is_short)
+            && deal.price.gives.keys().all(is_plentiful)
+            && self
+                .game
+                .engine
+                .rate_changes(deal.id, Times::ONCE)
+                .is_ok_and(|changes| changes.is_empty())
     }
 
     /// Whether it would lower some rate and raise none. Something to keep is worth a tenth of one.

@@ -46,6 +46,8 @@ struct Player<'r> {
     run: Run,
     /// What each action that restarts has given in all.
     restart_gains: Amounts,
+    /// The most of each thing that any action has been seen to cost.
+    most_asked: Amounts,
     /// The pieces that have been seen with more than one tap in them.
     lasting_pieces: BTreeSet<usize>,
     story: Story,
@@ -87,6 +89,7 @@ pub fn play(
         visit: Sitting::default(),
         run: Run::default(),
         restart_gains: Amounts::new(),
+        most_asked: Amounts::new(),
         lasting_pieces: BTreeSet::new(),
         story: Story::new(habit, goals),
     };
@@ -149,6 +152,11 @@ impl Player<'_> {
         self.game.engine.wait_until(self.from.plus_ms(self.now));
         let view = self.game.engine.view();
         self.story.observe(&view, self.goals, self.now);
+        for (id, cost) in view.actions.values().flat_map(|price| &price.costs) {
+            if self.most_asked.get(id).is_none_or(|most| most < cost) {
+                self.most_asked.insert(id.clone(), *cost);
+            }
+        }
         view
     }
 
@@ -176,7 +184,8 @@ impl Player<'_> {
     }
 
     fn wait_for_a_move(&mut self, view: &View) -> Option<u64> {
-        let prices = view.actions.values().chain(self.board_wishes(view));
+        let actions = view.actions.iter().filter(|(id, _)| self.goals.index(id).is_some());
+        let prices = actions.map(|(_, price)| price).chain(self.board_wishes(view));
         let to_afford = prices.filter_map(|price| means::wait_ms(view, &price.costs));
         let timers = view.timers.values().map(|timer| (!timer.repeats).then_some(timer.ends_at));
         let events = view.events.values().map(|event| event.ends_at.or(event.starts_at));

@@ -26,6 +26,7 @@ pub struct Story {
     pub samples: BTreeMap<String, Vec<Sample>>,
     /// The most of each resource that there was at any look.
     pub most: Amounts,
+    last_look_at: u64,
     last_move_at: u64,
     next_sample_at: u64,
 }
@@ -38,6 +39,9 @@ pub struct First {
     pub offered_at_ms: Option<u64>,
     /// When the action was first done, or the piece first had.
     pub reached_at_ms: Option<u64>,
+    /// When the action was last on offer.
+    #[serde(skip)]
+    pub last_offered_at_ms: Option<u64>,
     /// When the piece was first for sale, or came by any way but merging.
     #[serde(skip)]
     pub unmerged_at_ms: Option<u64>,
@@ -82,15 +86,23 @@ impl Story {
             halt: None,
             samples: goals.resources.iter().map(|(id, _)| (id.clone(), Vec::new())).collect(),
             most: goals.resources.iter().map(|(id, _)| (id.clone(), Number::ZERO)).collect(),
+            last_look_at: 0,
             last_move_at: 0,
             next_sample_at: 0,
         }
     }
 
+    /// Whether the action was on offer once, and not at all in the second half of the game.
+    pub fn was_withdrawn(&self, goal: usize) -> bool {
+        self.firsts[goal].last_offered_at_ms.is_some_and(|at| at < self.last_look_at / 2)
+    }
+
     pub(super) fn observe(&mut self, view: &View, goals: &Goals, now: u64) {
         for goal in view.actions.keys().filter_map(|id| goals.index(id)) {
             self.offer(goal, now);
+            self.firsts[goal].last_offered_at_ms = Some(now);
         }
+        self.last_look_at = now;
         if let Some(board) = &view.board {
             self.tiles = board.size.tiles().count() - board.obstacles.len();
             for (id, offers) in &board.offers {

@@ -1,5 +1,6 @@
 //! What a designer should look into, in sentences.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::Report;
@@ -54,21 +55,13 @@ pub fn cannot_fit(stories: &[Story], (name, pieces): &(String, Range<usize>)) ->
 impl Report {
     pub(super) fn findings(&self) -> Vec<String> {
         let mut findings = self.dead_ends();
-        let never = self.goals.iter().filter(|goal| self.never_reached.contains(&goal.id));
-        let (offered, locked): (Vec<_>, _) = never.partition(|goal| {
-            let was_offered =
-                self.players.iter().any(|of| of.firsts[&goal.id].offered_at_ms.is_some());
-            was_offered || goal.kind == Kind::Piece
-        });
-        let (pieces, offered): (Vec<_>, _) =
-            offered.into_iter().partition(|goal| goal.kind == Kind::Piece);
-        let lists = [
-            ("Never reached, and never unlocked", locked),
-            ("Never reached, for being too dear or not worth it", offered),
-            ("Pieces that no player ever had", pieces),
-        ];
-        let lists = lists.iter().filter(|(_, goals)| !goals.is_empty());
-        findings.extend(lists.map(|(title, goals)| format!("{title}: {}.", names(goals))));
+        let mut never = BTreeMap::<_, Vec<_>>::new();
+        for (goal, index) in
+            self.goals.iter().zip(0..).filter(|(goal, _)| self.never_reached.contains(&goal.id))
+        {
+            never.entry(self.why_never(goal, index)).or_default().push(goal);
+        }
+        findings.extend(never.iter().map(|(why, goals)| format!("{why}: {}.", names(goals))));
         if findings.is_empty() {
             findings
                 .push("No player met a dead end, and between them they reached everything.".into());
@@ -80,9 +73,24 @@ impl Report {
         findings
     }
 
+    fn why_never(&self, goal: &Goal, index: usize) -> &'static str {
+        let stories = self.players.iter().map(|player| &player.story);
+        let mut offered =
+            stories.filter(|story| story.firsts[index].offered_at_ms.is_some()).peekable();
+        if goal.kind == Kind::Piece {
+            "Pieces that no player ever had"
+        } else if offered.peek().is_none() {
+            "Never reached, and never unlocked"
+        } else if offered.any(|story| story.was_withdrawn(index)) {
+            "Never reached, and locked again (if by another choice, try that one with --avoid)"
+        } else {
+            "Never reached, for being too dear or not worth it"
+        }
+    }
+
     /// One sentence for each cause, with the players who met it.
     fn dead_ends(&self) -> Vec<String> {
-        let mut causes = std::collections::BTreeMap::<_, Vec<_>>::new();
+        let mut causes = BTreeMap::<_, Vec<_>>::new();
         for player in &self.players {
             if let Some(cause) = &player.dead_end {
                 causes.entry(cause).or_default().push(player.habit.name);

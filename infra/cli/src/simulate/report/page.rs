@@ -30,7 +30,7 @@ pub fn page(reports: &[Report]) -> Result<String> {
                     ul { @for finding in report.findings() { li { (finding) } } }
                 }
                 h2 { "The players" }
-                p { "They are models, which never misplay and never plan far ahead." }
+                p { "They are simple models, which never plan far ahead and can trade badly. A good player is quicker." }
                 ul { @for habit in HABITS { li { b { (habit.name) } " " (habit.description) "." } } }
                 (tables(&Table::of(reports)))
                 (charts(reports)?)

@@ -223,6 +223,11 @@ impl Rules {
         in_file_order(self.actions.iter().map(|action| &action.label))
     }
 
+    /// The ids of the values that clients are shown.
+    pub fn shown_values(&self) -> impl Iterator<Item = &str> {
+        self.values.iter().filter(|value| value.is_shown).map(|value| value.id.as_str())
+    }
+
     pub fn timers(&self) -> Vec<&Label> {
         in_file_order(self.timers.iter().map(|timer| &timer.label))
     }
