@@ -2,6 +2,7 @@ import { Amount } from "./amount.js";
 import { ApiError } from "./error.js";
 import { clientError } from "./internal/client-error.js";
 import { connections } from "./internal/connection.js";
+import { findsBetween } from "./internal/finds.js";
 import { timerAt } from "./internal/forecast.js";
 import { Lookout } from "./internal/lookout.js";
 import { Mirror } from "./internal/mirror.js";
@@ -28,6 +29,8 @@ export class LiveGame {
   catalogueChanged = new Signal();
   /** @type {Signal<{ms: number, earned: Record<string, Amount>}>} What an absence brought. */
   cameBack = new Signal();
+  /** @type {Signal<{tables: string[], prizes: Record<string, Amount>}>} A timer rolled loot. */
+  found = new Signal();
 
   #clock;
   #connection;
@@ -40,6 +43,8 @@ export class LiveGame {
     look: () => this.#lookUnasked(),
     watch: () => this.#watch(),
   });
+  /** @type {Wire.PlayReply | undefined} */
+  #lastReply;
   #isLookOwed = false;
   #isDropAnnounced = true;
   #isPaused = false;
@@ -205,18 +210,22 @@ export class LiveGame {
     return this.#lookout.during(async () => {
       const quotes = this.#mirror.quotes.ask();
       const catalogueTag = this.catalogue?.tag ?? "";
-      const request = { commands, quotes, catalogueTag, locked: true, odds: true };
+      const request = { commands, quotes, catalogueTag, locked: true, odds: true, rounds: true };
       this.#isLookOwed = false;
       const reply = await this.#route.post(request, batch).catch((error) => {
         this.#isLookOwed = true;
         throw error;
       });
       this.#connection.versions.game = reply.version;
-      const absence = this.#sightings.arrive(reply, this.#mirror.adopt(reply, request));
+      const preview = this.#mirror.adopt(reply, request);
+      const absence = this.#sightings.arrive(reply, preview);
+      const finds = this.#lastReply && findsBetween(this.#lastReply, reply, preview.catalogue);
+      this.#lastReply = reply;
       if (!this.#isPaused && !this.#closedBy) this.#lookout.start();
       if (reply.catalogue) this.catalogueChanged.emit(reply.catalogue);
       this.changed.emit();
       if (absence) this.cameBack.emit(absence);
+      else if (finds) this.found.emit(finds);
       return reply;
     });
   }

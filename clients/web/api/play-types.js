@@ -19,6 +19,7 @@
 
 /** @typedef {{amount: string, growth?: string[], perSecond?: string, cap?: string}} Resource */
 /** @typedef {{endsAt: number, left: string, lasts: string, repeats: boolean, gives?: Amounts}} Timer */
+/** @typedef {{lasts: string, gives?: Amounts}} Round */
 /** @typedef {{startsAt?: number, endsAt?: number}} GameEvent */
 /** @typedef {{chance: string, gives: Amounts}} Odds */
 
@@ -53,7 +54,11 @@
  * @property {Board} [board]
  */
 
-/** @typedef {PlayGame & {locked: Record<string, Price>, odds: Record<string, Odds[]>}} View */
+/**
+ * @typedef {PlayGame & {
+ *   locked: Record<string, Price>, odds: Record<string, Odds[]>, rounds: Record<string, Round>,
+ * }} View
+ */
 
 /** @typedef {{name?: string, data?: Record<string, unknown>}} Description */
 /** @typedef {Description & {id: string}} Listing */
@@ -64,7 +69,7 @@
  * @typedef {Description & {
  *   tag: string, sampleOnly: boolean, progression: boolean,
  *   resources: Listing[], actions: ActionListing[], timers: Listing[], loot: Listing[],
- *   events: Listing[], chains: ChainListing[],
+ *   events: Listing[], chains: ChainListing[], values: string[],
  * }} Catalogue
  */
 
@@ -72,7 +77,7 @@
  * @typedef {Versioned & {
  *   game: PlayGame, applied: number, refusal?: Problem, results?: Result[],
  *   absence?: {since: number, earned: Amounts}, catalogue?: Catalogue,
- *   quotes?: Quote[], locked?: View["locked"], odds?: View["odds"],
+ *   quotes?: Quote[], locked?: View["locked"], odds?: View["odds"], rounds?: View["rounds"],
  * }} PlayReply
  */
 

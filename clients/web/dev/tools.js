@@ -1,5 +1,6 @@
 import { h, setText } from "../ui/dom.js";
 import { attempt } from "../ui/feedback.js";
+import { dataAdvice } from "./advice.js";
 import { toolsPanel } from "./panel.js";
 import { getStatus, watchStatus } from "./server.js";
 import { shareOf } from "./sessions.js";
@@ -48,8 +49,8 @@ export class DevTools {
 
   /** @param {Page} page */
   attach(page) {
-    const panel = toolsPanel(page);
-    const onload = () => document.body.append(this.#alert, panel);
+    const [advice, panel] = [dataAdvice(page), toolsPanel(page)];
+    const onload = () => document.body.append(this.#alert, advice, panel);
     document.head.append(h("link", { rel: "stylesheet", href: STYLES, onload }));
     this.#showError(this.#rules);
     watchStatus((status) => this.#follow(page, status));

@@ -1,12 +1,14 @@
 // Timers and events: how far along they are, and the strip of those that no tab lists.
 
 import { h, setText } from "../ui/dom.js";
+import { aboutButton } from "./about.js";
 import { tint } from "./colour.js";
 import { showOdds } from "./dialogs.js";
 import { iconOf } from "./icons.js";
+import { overflowBox } from "./overflow.js";
 import { listOf, setAttribute } from "./parts.js";
 import { tokens } from "./tokens.js";
-import { countdown, entry, filledIn, portions } from "./words.js";
+import { countdown, entry, portions } from "./words.js";
 
 /** @import { Look } from "./looks.js" */
 /** @import { Part } from "./parts.js" */
@@ -67,10 +69,14 @@ export function clockStrip(table) {
   });
   const element = h("ul", { class: "clocks", "aria-label": "Timers and events" });
   const list = listOf(element, (/** @type {Look} */ look) => chip(table, look));
+  const box = overflowBox(element, "clocks-area");
   return {
-    element,
+    element: box.element,
     isUsed: clocks.length > 0,
-    draw: () => list.draw(clocks.filter((look) => readClock(game, look))),
+    draw() {
+      list.draw(clocks.filter((look) => readClock(game, look)));
+      box.draw();
+    },
   };
 }
 
@@ -84,7 +90,9 @@ function chip(table, look) {
   const bar = progressBar(look.name);
   const loot = tokens({ onOdds: (each) => showOdds(table, each) });
   const name = h("span", { class: "clipped" }, look.name);
-  const element = h("li", { class: "chip" }, look.icon && iconOf(look), name, time, loot.element);
+  const about = aboutButton(game, look);
+  const parts = [look.icon && iconOf(look), name, time, about.element, loot.element];
+  const element = h("li", { class: "chip" }, ...parts);
   if (look.kind === "timer") element.append(bar.element);
   tint(element, look.colour);
   return {
@@ -92,11 +100,14 @@ function chip(table, look) {
     draw() {
       const reading = readClock(game, look);
       const gives = portions(looks, entry(game.view.timers, look.id)?.gives);
-      setText(time, reading?.text ?? "");
+      const text = reading?.text ?? "";
+      // Its room only grows, so that the strip does not wrap and unwrap as digits come and go.
+      if (text !== time.textContent) element.style.minWidth = `min(${element.offsetWidth}px, 100%)`;
+      setText(time, text);
       bar.draw(reading);
       loot.draw(gives.filter((portion) => portion.look.kind === "loot"));
       element.classList.toggle("on", look.kind === "event" && Boolean(reading?.isRunning));
-      setAttribute(element, "title", filledIn(game, look.text));
+      about.draw();
     },
   };
 }

@@ -7,7 +7,7 @@ import { confirmRestart } from "./dialogs.js";
 import { floatUp } from "./flourish.js";
 import { setAttribute } from "./parts.js";
 import { tokens } from "./tokens.js";
-import { entry, inWords, portions } from "./words.js";
+import { entry, inWords, portions, withShortages } from "./words.js";
 
 /** @import { PlayCommand, Price } from "../api/play-types.js" */
 /** @import { Part } from "./parts.js" */
@@ -62,12 +62,15 @@ export function dealButton(table, side = "costs") {
     draw(deal) {
       shown = deal;
       const { verb, subject, isLocked, price } = deal;
-      const costs = portions(table.looks, price?.[side]);
+      const parts = portions(table.looks, price?.[side]);
+      const costs = side === "costs" ? withShortages(table.game, parts) : parts;
+      const lacking = costs.filter(({ isShort }) => isShort).map(({ look }) => look.name);
       setText(word, verb);
       cost.draw(costs.filter(({ look }) => look.kind === "resource"));
       element.classList.toggle("dim", isLocked || !table.game.canPay(price?.costs ?? {}));
       const terms = costs.length ? `, for ${inWords(costs)}` : "";
-      setAttribute(element, "aria-label", `${verb}: ${subject}${terms}`);
+      const caveat = lacking.length ? `. You need more ${lacking.join(" and ")}` : "";
+      setAttribute(element, "aria-label", `${verb}: ${subject}${terms}${caveat}`);
     },
   };
 }

@@ -37,7 +37,7 @@ export function iconOf(look) {
 
 /**
  * Where the look's image is, if it names one that is inside `images/`.
- * @param {Look} look
+ * @param {Pick<Look, "icon">} look
  */
 export function imageUrl({ icon = "" }) {
   const path = icon.split("/");
@@ -45,7 +45,7 @@ export function imageUrl({ icon = "" }) {
   return `images/${path.map(encodeURIComponent).join("/")}`;
 }
 
-/** @param {Look} look */
+/** @param {Pick<Look, "icon">} look */
 export function iconText({ icon = "" }) {
   return IMAGE_FILE.test(icon) || icon.length > LONGEST_TEXT ? "" : icon;
 }

@@ -4,12 +4,15 @@ import { h, setText } from "../ui/dom.js";
 import { attempt } from "../ui/feedback.js";
 import { iconOf } from "./icons.js";
 import { groupsOf } from "./offers.js";
+import { overflowBox } from "./overflow.js";
 import { listOf, setAttribute, showIf } from "./parts.js";
 import { quantityPicker } from "./quantities.js";
 import { offerRow } from "./row.js";
 
 /** @import { Group, Offer } from "./offers.js" */
 /** @import { Table } from "./types.js" */
+
+const ROOMY_TABS = 5;
 
 /** @param {Table} table */
 export function panel(table) {
@@ -20,6 +23,7 @@ export function panel(table) {
   let idsInSight = new Set();
 
   const tabs = listOf(h("div", { class: "groups", role: "group", "aria-label": "Lists" }), tab);
+  const tabBox = overflowBox(tabs.element, "tabs-area", ROOMY_TABS);
   const rows = listOf(h("ul", { class: "offers" }), row);
   const done = doneFold();
   const quantities = quantityPicker(table);
@@ -29,7 +33,7 @@ export function panel(table) {
     "aria-label": "Enlarge the list",
     onclick: toggle,
   });
-  const bar = h("div", { class: "panel-bar" }, tabs.element, expand);
+  const bar = h("div", { class: "panel-bar" }, tabBox.element, expand);
   const element = h("section", { class: "panel" }, bar, sheet);
 
   // Of hundreds of rows, only those in sight are kept up to date.
@@ -96,6 +100,7 @@ export function panel(table) {
     if (!open) return;
     choices.group = open.id;
     tabs.draw(groups);
+    tabBox.draw();
     rows.draw(open.offers);
     done.draw(open.done);
     quantities.draw(open.offers, idsInSight);

@@ -7,6 +7,7 @@ import { iconOf } from "./icons.js";
 import { isOrder } from "./offers.js";
 import { setAttribute, showIf, showText } from "./parts.js";
 import { chosenDeal } from "./quantities.js";
+import { giftList, lengthOf, roundOf } from "./rounds.js";
 import { tokens, wants } from "./tokens.js";
 import { counted, entry, filledIn, portions, rate, short } from "./words.js";
 
@@ -47,11 +48,11 @@ export function offerRow(table, look) {
   return {
     element,
     draw(offer) {
-      const { state, starter, clock } = offer;
+      const { state, starter } = offer;
       const runs = starter ? ["open", "waiting"].includes(starter.state) : state !== "secret";
       setAttribute(element, "data-state", state);
       facts.draw({ ...offer, price: dealOf(table, offer).price });
-      progress.draw(runs ? clock : undefined);
+      progress.draw(runs ? (starter ?? offer) : undefined);
       drawButton(button, offer);
       drawButton(start, runs ? starter : undefined);
       showIf(picture, start.element.hidden);
@@ -69,7 +70,7 @@ function description(table, look) {
   const [name, count] = [h("b", { class: "name" }), h("span", { class: "count" })];
   const [text, hint, gain] = [h("small"), h("small", { class: "unlock" }), h("em")];
   const needs = wants(game);
-  const gives = tokens({ sign: "+", onOdds: (loot) => showOdds(table, loot, look.id) });
+  const gives = giftList(table, look.id);
   const makes = tokens({ sign: "+", unit: "/s" });
   const title = h("div", { class: "title" }, name, count);
   const terms = h("div", { class: "terms" }, gain, needs.element, gives.element, makes.element);
@@ -95,10 +96,10 @@ function description(table, look) {
 }
 
 /**
- * A bar, with the time left and what the round will pay.
+ * A bar, with the time left and what the round will pay. An idle timer has those of its next round.
  * @param {Table} table
  * @param {Look} look
- * @returns {Part<Look | undefined>}
+ * @returns {Part<Offer | undefined>}
  */
 function clockLine(table, look) {
   const { game, looks } = table;
@@ -107,12 +108,14 @@ function clockLine(table, look) {
   const element = h("div", { class: "progress" }, bar.element, time, pays.element);
   return {
     element,
-    draw(clock) {
+    draw(offer) {
+      const clock = offer?.clock;
+      const length = clock && lengthOf(game, clock.id, entry(offer.price?.gives, clock.id));
       const reading = clock && readClock(game, clock);
       showIf(element, clock);
       bar.draw(reading);
-      setText(time, reading?.text ?? "");
-      pays.draw(portions(looks, clock && entry(game.view.timers, clock.id)?.gives));
+      setText(time, reading?.text ?? length ?? "");
+      pays.draw(portions(looks, clock && roundOf(game, clock.id)?.gives));
     },
   };
 }

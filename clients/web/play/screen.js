@@ -4,6 +4,7 @@ import { fill, h } from "../ui/dom.js";
 import { Board } from "./board.js";
 import { clockStrip } from "./clocks.js";
 import { welcomeBack } from "./dialogs.js";
+import { showFinds } from "./finds.js";
 import { prizeBanner } from "./flourish.js";
 import { keepImages } from "./icons.js";
 import { Looks } from "./looks.js";
@@ -40,6 +41,7 @@ export function playScreen(game) {
     update();
     welcomes = welcomes.then(() => layout && welcomeBack(layout.table, absence));
   });
+  game.found.listen((finds) => layout && showFinds(layout.table, finds));
   game.changed.listen(update);
   game.catalogueChanged.listen(update);
   setInterval(() => element.isConnected && !document.hidden && layout?.table.draw(), TICK_MS);

@@ -4,12 +4,12 @@ import { animate, h } from "../ui/dom.js";
 import { readClock } from "./clocks.js";
 import { tint } from "./colour.js";
 import { makeDeal } from "./deals.js";
-import { showOdds } from "./dialogs.js";
 import { iconOf } from "./icons.js";
 import { actionOffer } from "./offers.js";
 import { listOf, showIf, showText } from "./parts.js";
+import { giftList } from "./rounds.js";
 import { tokens } from "./tokens.js";
-import { filledIn, portions } from "./words.js";
+import { filledIn, portions, withShortages } from "./words.js";
 
 /** @import { Offer } from "./offers.js" */
 /** @import { Table } from "./types.js" */
@@ -48,7 +48,7 @@ function tapButton(table, shown) {
   };
   const button = h("button", { class: "big", "aria-label": look.name, onclick }, icon);
   const costs = tokens({ sign: "−" });
-  const gives = tokens({ sign: "+", onOdds: (loot) => showOdds(table, loot) });
+  const gives = giftList(table);
   const note = h("small");
   const name = h("b", { class: "clipped" }, look.button ?? look.name);
   const terms = h("div", { class: "terms" }, costs.element, gives.element);
@@ -61,8 +61,8 @@ function tapButton(table, shown) {
     draw(offer) {
       shown = offer;
       const { state, price, clock } = offer;
-      costs.draw(portions(looks, price?.costs));
-      gives.draw(portions(looks, price?.gives).filter((gift) => gift.id !== clock?.id));
+      costs.draw(withShortages(game, portions(looks, price?.costs)));
+      gives.draw(portions(looks, price?.gives));
       const wait = clock && readClock(game, clock)?.text;
       showText(note, wait || filledIn(game, state === "locked" ? look.hint : look.text));
       button.classList.toggle("dim", state !== "open" || !game.canPay(price?.costs ?? {}));

@@ -30,7 +30,8 @@ export function tokens({ named = false, sign = "", unit = "", onOdds } = {}) {
         : h("span", { class: "token", title: look.name }, ...content);
     return {
       element,
-      draw({ amount }) {
+      draw({ amount, isShort = false }) {
+        element.classList.toggle("short", isShort);
         const several = amount.compare(1) === 0 ? "" : `${amount.format()}×`;
         setText(figure, isResource ? `${sign}${amount.format()}${unit}` : several);
       },

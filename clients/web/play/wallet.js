@@ -1,12 +1,15 @@
 import { h, setText } from "../ui/dom.js";
+import { aboutButton } from "./about.js";
 import { tint } from "./colour.js";
 import { iconOf } from "./icons.js";
-import { listOf, setAttribute, showText } from "./parts.js";
-import { counted, entry, filledIn, rate, short } from "./words.js";
+import { overflowBox } from "./overflow.js";
+import { listOf, showText } from "./parts.js";
+import { counted, entry, rate, short } from "./words.js";
 
 /** @import { Look } from "./looks.js" */
 /** @import { OpenGame, Table } from "./types.js" */
 
+const ROOMY_HOLDINGS = 6;
 /** In digits. */
 const LEAST_ROOM = 4;
 /** How wide a digit of a cap or a rate is, beside one of the amount. */
@@ -22,11 +25,13 @@ export function wallet({ game, looks }) {
   const shown = new Set(candidates.filter(({ show }, index) => show === "wallet" || index === 0));
   const element = h("ul", { class: "wallet", "aria-label": "Wallet" });
   const list = listOf(element, (/** @type {Look} */ look) => holding(game, look));
+  const box = overflowBox(element, "wallet-area", ROOMY_HOLDINGS);
   return {
-    element,
+    element: box.element,
     draw() {
       for (const look of candidates) if (!game.amount(look.id).isZero) shown.add(look);
       list.draw(candidates.filter((look) => shown.has(look)));
+      box.draw();
     },
   };
 }
@@ -41,7 +46,8 @@ function holding(game, look) {
   const name = h("span", { class: "clipped" }, look.name);
   const caption = h("small", { class: "caption" }, gain, name);
   const lines = h("div", {}, figures, caption);
-  const element = h("li", { "data-id": look.id }, iconOf(look), lines);
+  const about = aboutButton(game, look);
+  const element = h("li", { "data-id": look.id }, iconOf(look), lines, about.element);
   let room = LEAST_ROOM;
   tint(element, look.colour);
   return {
@@ -59,7 +65,7 @@ function holding(game, look) {
       );
       room = Math.max(room, large + small * SMALL_PRINT, pace * SMALL_PRINT);
       lines.style.setProperty("--room", `${room}ch`);
-      setAttribute(element, "title", filledIn(game, look.text) || look.name);
+      about.draw();
     },
   };
 }

@@ -3,7 +3,7 @@
 import { Amount } from "../api/amount.js";
 
 /** @import { OpenGame } from "./types.js" */
-/** @import { Amounts } from "../api/play-types.js" */
+/** @import { Amounts, Catalogue } from "../api/play-types.js" */
 /** @import { Look, Looks } from "./looks.js" */
 
 /** @type {[string, number][]} */
@@ -14,6 +14,8 @@ const UNITS = [
   ["s", 1],
 ];
 const LONGEST_COUNTDOWN_DAYS = 999;
+
+export const PLACEHOLDER = /\{([A-Za-z_]\w*)\}/g;
 
 /**
  * A member of a reply's table. An id can be `constructor`, which every object seems to have.
@@ -65,12 +67,32 @@ export function countdown(seconds) {
 }
 
 /**
- * A designer's text, with a number in place of each `{id}`.
+ * How long something takes, such as "0.25s" or "2m".
+ * @param {number} seconds
+ */
+export function timeSpan(seconds) {
+  return seconds < 10 ? `${short(seconds)}s` : countdown(seconds).replace(/ 0\w$/, "");
+}
+
+/**
+ * Whether `id` is a value, a resource or a piece.
+ * @param {Catalogue} catalogue
+ * @param {string} id
+ */
+export function hasNumber({ values, resources, chains }, id) {
+  const [, chain, level] = /^(.+)_([1-9]\d*)$/.exec(id) ?? [];
+  const isPiece = chains.some((each) => each.id === chain && Number(level) <= each.levels);
+  return isPiece || values.includes(id) || resources.some((each) => each.id === id);
+}
+
+/**
+ * A designer's text, with a number in place of each `{id}` that has one.
  * @param {OpenGame} game
  * @param {string} [text]
  */
 export function filledIn(game, text = "") {
-  return text.replace(/\{([A-Za-z_]\w*)\}/g, (_, id) => {
+  return text.replace(PLACEHOLDER, (written, id) => {
+    if (!hasNumber(game.catalogue, id)) return written;
     return short(entry(game.view.values, id) ?? game.amount(id));
   });
 }
@@ -88,7 +110,18 @@ export function portions(looks, amounts = {}) {
     .sort((one, other) => (one.look.place ?? 0) - (other.look.place ?? 0));
 }
 
-/** @typedef {{id: string, look: Look, amount: Amount}} Portion */
+/** @typedef {{id: string, look: Look, amount: Amount, isShort?: boolean}} Portion */
+
+/**
+ * Marks what the player lacks of a price. One with a single part leaves no doubt.
+ * @param {OpenGame} game
+ * @param {Portion[]} costs
+ * @returns {Portion[]}
+ */
+export function withShortages(game, costs) {
+  if (costs.length < 2) return costs;
+  return costs.map((cost) => ({ ...cost, isShort: !game.canPay({ [cost.id]: cost.amount }) }));
+}
 
 /** @param {Portion[]} list */
 export function inWords(list) {

@@ -66,10 +66,10 @@ export class Mirror {
    * @param {PlayReply} reply
    * @param {{commands?: PlayCommand[], quotes: QuoteRequest[]}} request
    */
-  adopt({ game, locked = {}, odds = {}, ...reply }, { commands = [], quotes }) {
+  adopt({ game, locked = {}, odds = {}, rounds = {}, ...reply }, { commands = [], quotes }) {
     const catalogue = reply.catalogue ?? this.catalogue;
     if (!catalogue) throw new Error("The server sent no catalogue.");
-    const view = { ...game, locked, odds };
+    const view = { ...game, locked, odds, rounds };
     const applied = commands.slice(0, reply.applied);
     for (const command of applied) this.waiting.delete(command);
     if (reply.catalogue) this.#urgencies = new Urgencies();
