@@ -8,8 +8,8 @@ mod units;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use anyhow::{Result, bail, ensure};
-use wellspring_api::system_time;
+use anyhow::{Result, ensure};
+use wellspring_api::{Rulebook, system_time};
 use wellspring_core::{GameRules, Timestamp};
 
 use self::goals::Goals;
@@ -45,26 +45,19 @@ pub struct Options {
 pub fn run(options: &Options, console: Console) -> Result<()> {
     let today = Timestamp::EPOCH.plus_ms(system_time().ms() / DAY_MS * DAY_MS);
     let period = Period { from: options.from.unwrap_or(today), days: options.days };
+    options.refuse_to_overwrite_rules()?;
     // A mistake in the second file should not have to wait for the first to be played.
-    let files = [&options.file].into_iter().chain(&options.vs);
-    for output in options.report.iter().chain(&options.chart) {
-        let is_output = |file: &PathBuf| same_file::is_same_file(file, output).unwrap_or(false);
-        let is_rules = output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
-            || files.clone().any(is_output);
-        ensure!(!is_rules, "{} is a rules file, so give the output another name", output.display());
-    }
-    let games: Vec<_> = files.map(|file| Ok((file, rules::read(file)?))).collect::<Result<_>>()?;
-    let is_known = |id: &&String| {
-        games
-            .iter()
-            .filter_map(|(_, rules)| rules.game().ok())
-            .any(|game| game.engine().actions().iter().any(|action| action.id == **id))
-    };
-    if let Some(id) = options.avoid.iter().find(|id| !is_known(id)) {
-        bail!("--avoid: the rules have no action, and no resource with a price, called `{id}`");
+    let rulebooks: Vec<_> = options.files().map(|file| rules::read(file)).collect::<Result<_>>()?;
+    let games: Vec<_> = rulebooks.iter().map(Rulebook::game).collect::<Result<_, _>>()?;
+    for id in &options.avoid {
+        let mut actions = games.iter().flat_map(|game| game.engine().actions());
+        ensure!(
+            actions.any(|action| action.id == *id),
+            "--avoid: the rules have no action, and no resource with a price, called `{id}`"
+        );
     }
     let reports =
-        games.iter().map(|(file, rules)| simulate(file, rules.game()?, &options.avoid, period));
+        options.files().zip(games).map(|(file, game)| simulate(file, game, &options.avoid, period));
     let reports: Vec<_> = reports.collect::<Result<_>>()?;
 
     console.report(&reports, report::text(&reports))?;
@@ -76,6 +69,27 @@ pub fn run(options: &Options, console: Console) -> Result<()> {
         console.preview(&format!("\nThe report is in {}.", file.display()));
     }
     Ok(())
+}
+
+impl Options {
+    fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.file].into_iter().chain(&self.vs)
+    }
+
+    fn refuse_to_overwrite_rules(&self) -> Result<()> {
+        for output in self.report.iter().chain(&self.chart) {
+            let is_toml =
+                output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+            let is_input =
+                self.files().any(|file| same_file::is_same_file(file, output).unwrap_or(false));
+            ensure!(
+                !is_toml && !is_input,
+                "{} is a rules file, so give the output another name",
+                output.display()
+            );
+        }
+        Ok(())
+    }
 }
 
 fn simulate(file: &Path, rules: &GameRules, avoided: &[String], period: Period) -> Result<Report> {

@@ -6,6 +6,7 @@
 mod board;
 mod deals;
 mod habit;
+mod layout;
 mod means;
 mod orders;
 mod restart;
