@@ -26,6 +26,7 @@ def play_wells(player):
     batch = player.call("batch", commands=[{"type": "place-well", "coord": second}])
     assert batch.ok()["applied"] == 1
     assert player.call("play").ok()["version"] == batch.ok()["version"]
+    assert player.call("catalogue").ok()["catalogue"]["sampleOnly"]
     player.call("move-well", drag=second, drop=third).ok()
     merged = player.call("merge-wells", drag=first, drop=third).ok()["state"]
     assert (len(merged["wells_level1"]), len(merged["wells_level2"])) == (0, 1)
