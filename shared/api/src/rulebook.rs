@@ -20,6 +20,7 @@ pub struct Rulebook {
     /// one that it does not need.
     game: OnceLock<Result<GameRules, RulesError>>,
     progression: OnceLock<Result<Option<progression::Rules>, RulesError>>,
+    tag: OnceLock<String>,
     stands_in_for: Option<Unreadable>,
     pub(crate) archive: Archive,
 }
@@ -89,8 +90,9 @@ impl Rulebook {
     }
 
     /// A short name for this text. Unlike the revision, it changes with a file that is only served.
-    pub fn tag(&self) -> String {
-        HEXLOWER.encode(&digest(&SHA256, self.text.as_bytes()).as_ref()[..8])
+    pub fn tag(&self) -> &str {
+        self.tag
+            .get_or_init(|| HEXLOWER.encode(&digest(&SHA256, self.text.as_bytes()).as_ref()[..8]))
     }
 
     /// For a file with no `[[levels]]`, these have no level.
@@ -163,6 +165,7 @@ impl Rulebook {
             text,
             game: OnceLock::new(),
             progression: OnceLock::new(),
+            tag: OnceLock::new(),
             stands_in_for: None,
             archive: Archive::default(),
         })

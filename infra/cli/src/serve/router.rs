@@ -1,6 +1,6 @@
 //! What API Gateway would do, and the browser game's files.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use axum::Router;
@@ -10,7 +10,7 @@ use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
 use tower_http::cors::{Any, CorsLayer};
-use wellspring_api::{ApiError, functions, headers};
+use wellspring_api::{ApiError, Route, functions, headers};
 use wellspring_web::Site;
 
 use super::dev;
@@ -33,7 +33,8 @@ pub fn new(server: Server) -> Router {
 }
 
 async fn api(State(server): State<Arc<Server>>, request: Request) -> Response {
-    server.handle(&functions::all_routes(), request).await
+    static ROUTES: LazyLock<Vec<Route>> = LazyLock::new(functions::all_routes);
+    server.handle(&ROUTES, request).await
 }
 
 async fn image(State(server): State<Arc<Server>>, Path(name): Path<String>) -> Response {

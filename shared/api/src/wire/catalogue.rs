@@ -82,7 +82,7 @@ impl Catalogue {
             names: chain.names.clone(),
         };
         Ok(Self {
-            tag: rulebook.tag(),
+            tag: rulebook.tag().to_owned(),
             game: rules.game().into(),
             sample_only: game.is_sample_only(),
             progression: progression::Rules::are_in(rulebook.text()),

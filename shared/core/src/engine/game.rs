@@ -129,15 +129,15 @@ impl<'r> Game<'r> {
 
     /// `None` unless `id` is a resource.
     pub fn amount(&self, id: &str) -> Option<Number> {
-        let resource = self.state.rules.resource(*self.state.rules.ids.get(id)?)?;
+        let resource = self.state.rules.resource_called(id)?;
         Some(self.state.sheet.get(resource.amount))
     }
 
     /// What `rate(id)` gives. `None` unless `id` is a resource.
     pub fn rate(&mut self, id: &str) -> Option<Number> {
-        let rate = self.state.rules.resource(*self.state.rules.ids.get(id)?)?.rate;
+        let resource = self.state.rules.resource_called(id)?;
         self.state.sheet.allow(work::SHEET);
-        Some(rate.and_then(|rate| self.state.sheet.value(rate).ok()).unwrap_or_default())
+        Some(self.state.rate_of(resource))
     }
 
     /// What time did since the save was made.

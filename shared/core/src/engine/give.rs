@@ -110,8 +110,7 @@ impl<'r> State<'r> {
     }
 
     pub fn set_amount(&mut self, id: &str, amount: Number) -> Result<(), Refusal> {
-        let resource = self.rules.ids.get(id).and_then(|&thing| self.rules.resource(thing));
-        let resource = resource.ok_or(Refusal::UnknownId)?;
+        let resource = self.rules.resource_called(id).ok_or(Refusal::UnknownId)?;
         if amount.is_negative() || (resource.is_whole && !amount.is_whole()) {
             return Err(Refusal::NotAllowed);
         }

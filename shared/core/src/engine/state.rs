@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::board::{Tiles, TilesMark};
 use super::formula::{Cause, Cell, Failure, Formula, Mark, Outcome, Sheet};
-use super::rules::{Rules, Thing};
+use super::rules::{Resource, Rules, Thing};
 use super::{Effect, Key, Number, Record, Save, work};
 
 pub(super) struct State<'r> {
@@ -122,6 +122,11 @@ impl<'r> State<'r> {
     /// An amount that is no part of any deal.
     pub fn amount_or_zero(&mut self, formula: &Formula) -> Number {
         self.amount(formula).unwrap_or_default()
+    }
+
+    /// What `rate` gives.
+    pub fn rate_of(&mut self, resource: &Resource) -> Number {
+        resource.rate.and_then(|rate| self.sheet.value(rate).ok()).unwrap_or_default()
     }
 
     pub fn fail_at(&mut self, formula: &Formula, cause: Cause) -> Outcome {

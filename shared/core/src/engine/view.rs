@@ -231,12 +231,8 @@ impl<'r> State<'r> {
         odds.collect()
     }
 
-    /// What `rate` gives, for each resource.
     fn rates(&mut self) -> Vec<Number> {
-        let rates = self.rules.resources.iter().map(|resource| resource.rate);
-        rates
-            .map(|rate| rate.and_then(|rate| self.sheet.value(rate).ok()).unwrap_or_default())
-            .collect()
+        self.rules.resources.iter().map(|resource| self.rate_of(resource)).collect()
     }
 
     fn resources(&mut self, stretch: &Stretch) -> BTreeMap<String, Resource> {
@@ -244,7 +240,6 @@ impl<'r> State<'r> {
             stretch.growth.iter().map(|(index, gain)| (*index, gain)).collect();
         let drops = Some(stretch.drops.per_second);
         let drops = drops.filter(|rate| !rate.is_zero() && !stretch.drops.is_forfeited);
-        let rates = self.rates();
         let resources = self.rules.resources.iter().enumerate().filter_map(|(index, resource)| {
             let view = Resource {
                 amount: self.sheet.get(resource.amount),
@@ -252,7 +247,7 @@ impl<'r> State<'r> {
                     Some(gain) => gain.coefficients()[1..].to_vec(),
                     None => drops.filter(|_| index == LADDER).into_iter().collect(),
                 },
-                rate: rates[index],
+                rate: self.rate_of(resource),
                 cap: resource.cap.as_ref().map(|cap| self.amount_or_zero(cap)),
             };
             (view != Resource::default()).then(|| (resource.label.id.clone(), view))

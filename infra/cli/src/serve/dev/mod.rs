@@ -32,7 +32,7 @@ pub fn router() -> Router<Arc<Server>> {
 /// The open page asks for this several times a second, to follow the rules.
 async fn describe(State(server): State<Arc<Server>>) -> Response {
     let tag = match server.app.rules.current(&server.app.store).await {
-        Ok(rules) => rules.tag(),
+        Ok(rules) => rules.tag().to_owned(),
         Err(error) => return problem(error),
     };
     let file = server.served.as_ref().and_then(|served| served.file()).map(Path::to_string_lossy);

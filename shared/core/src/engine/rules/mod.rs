@@ -252,8 +252,7 @@ impl Rules {
     }
 
     pub fn is_permanent_resource(&self, id: &str) -> bool {
-        let resource = self.ids.get(id).and_then(|&thing| self.resource(thing));
-        resource.is_some_and(|resource| resource.permanent)
+        self.resource_called(id).is_some_and(|resource| resource.permanent)
     }
 
     /// Whether it matters when the player last called.
@@ -311,6 +310,10 @@ impl Rules {
     /// The resource that `thing` is, if it is one.
     pub(super) fn resource(&self, thing: Thing) -> Option<&Resource> {
         if let Thing::Resource(index) = thing { Some(&self.resources[index]) } else { None }
+    }
+
+    pub(super) fn resource_called(&self, id: &str) -> Option<&Resource> {
+        self.resource(*self.ids.get(id)?)
     }
 
     pub(super) fn is_permanent(&self, thing: Thing) -> bool {
