@@ -1,13 +1,14 @@
 // Playing on the board. A press selects a piece, and another taps it. A drag, the M key or the Move
 // button lifts it, and it is then put down on any tile.
 
+import { byId } from "../api/internal/by-id.js";
 import { h } from "../ui/dom.js";
 import { toast } from "../ui/feedback.js";
 import { makeDeal } from "./deals.js";
 import { actionOffer } from "./offers.js";
 import { Tiles } from "./tiles.js";
 import { tray } from "./tray.js";
-import { countdown, entry, short } from "./words.js";
+import { countdown, short } from "./words.js";
 
 /** @import { Board as PlayBoard, Piece } from "../api/play-types.js" */
 /** @import { Table } from "./types.js" */
@@ -161,7 +162,7 @@ export class Board {
     this.#select(undefined);
     if (tile >= this.#state.open) toast("That tile is not open yet.");
     else if (!merges) this.#play(tile, { type: this.#pieces.has(tile) ? "swap" : "move", ...path });
-    else this.#play(tile, { type: "merge", ...path }, entry(this.#state.offers, held.piece)?.merge);
+    else this.#play(tile, { type: "merge", ...path }, byId(this.#state.offers, held.piece)?.merge);
   }
 
   /**

@@ -1,5 +1,6 @@
 // Timers and events: how far along they are, and the strip of those that no tab lists.
 
+import { byId } from "../api/internal/by-id.js";
 import { h, setText } from "../ui/dom.js";
 import { aboutButton } from "./about.js";
 import { tint } from "./colour.js";
@@ -8,7 +9,7 @@ import { iconOf } from "./icons.js";
 import { overflowBox } from "./overflow.js";
 import { listOf, setAttribute } from "./parts.js";
 import { tokens } from "./tokens.js";
-import { countdown, entry, portions } from "./words.js";
+import { countdown, portions } from "./words.js";
 
 /** @import { Look } from "./looks.js" */
 /** @import { Part } from "./parts.js" */
@@ -26,7 +27,7 @@ const QUICKEST_ROUND_SECONDS = 0.5;
  */
 export function readClock(game, { id, kind }) {
   if (kind === "event") {
-    const { endsAt, startsAt } = entry(game.view.events, id) ?? {};
+    const { endsAt, startsAt } = byId(game.view.events, id) ?? {};
     const until = (/** @type {number} */ moment) => countdown((moment - game.now()) / 1000);
     if (endsAt) return { text: `${until(endsAt)} left`, share: 1, isRunning: true };
     return startsAt ? { text: `in ${until(startsAt)}`, share: 0, isRunning: false } : undefined;
@@ -99,7 +100,7 @@ function chip(table, look) {
     element,
     draw() {
       const reading = readClock(game, look);
-      const gives = portions(looks, entry(game.view.timers, look.id)?.gives);
+      const gives = portions(looks, byId(game.view.timers, look.id)?.gives);
       const text = reading?.text ?? "";
       // Its room only grows, so that the strip does not wrap and unwrap as digits come and go.
       if (text !== time.textContent) element.style.minWidth = `min(${element.offsetWidth}px, 100%)`;

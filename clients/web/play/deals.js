@@ -1,13 +1,14 @@
 // Pressing something. Only the server refuses: what looks too dear is dimmed, and still sent.
 
 import { isProblem } from "../api/error.js";
+import { byId } from "../api/internal/by-id.js";
 import { h, setText } from "../ui/dom.js";
 import { attempt, toast } from "../ui/feedback.js";
 import { confirmRestart } from "./dialogs.js";
 import { floatUp } from "./flourish.js";
 import { setAttribute } from "./parts.js";
 import { tokens } from "./tokens.js";
-import { entry, inWords, portions, withShortages } from "./words.js";
+import { inWords, portions, withShortages } from "./words.js";
 
 /** @import { PlayCommand, Price } from "../api/play-types.js" */
 /** @import { Part } from "./parts.js" */
@@ -84,7 +85,7 @@ export function dealButton(table, side = "costs") {
  */
 function showRoll({ looks, showPrizes }, { command, price }, gave, source) {
   const prizes = portions(looks, gave)
-    .map((each) => ({ ...each, amount: each.amount.minus(entry(price?.gives, each.id) ?? 0) }))
+    .map((each) => ({ ...each, amount: each.amount.minus(byId(price?.gives, each.id) ?? 0) }))
     .filter(({ look, amount }) => look.kind !== "loot" && amount.compare(0) > 0);
   // What is pressed over and over would keep the banner up for good.
   const isBigButton = command.type === "do" && looks.of(command.action).show === "tap";

@@ -1,9 +1,10 @@
+import { byId } from "../api/internal/by-id.js";
 import { h } from "../ui/dom.js";
 import { attempt, dialog } from "../ui/feedback.js";
 import { duration } from "../ui/format.js";
 import { iconOf } from "./icons.js";
 import { fixedTokens, tokens } from "./tokens.js";
-import { entry, filledIn, portions } from "./words.js";
+import { filledIn, portions } from "./words.js";
 
 /** @import { Amount } from "../api/amount.js" */
 /** @import { Look } from "./looks.js" */
@@ -36,7 +37,7 @@ export async function confirmRestart({ game, looks }, action) {
   const gained = h("p", { class: "haul" }, "You gain ", gains.element);
   const paid = h("p", { class: "haul" }, "You pay ", costs.element);
   const draw = () => {
-    const deal = entry(game.view.actions, action.id);
+    const deal = byId(game.view.actions, action.id);
     gains.draw(portions(looks, deal?.gives));
     costs.draw(portions(looks, deal?.costs));
     gained.hidden = !gains.element.firstChild;
@@ -76,7 +77,7 @@ export function showOdds(table, loot, piece) {
  */
 function oddsList(table, loot, piece) {
   const { odds } = table.game.view;
-  const entries = entry(odds, `${loot.id}:${piece}`) ?? entry(odds, loot.id);
+  const entries = byId(odds, `${loot.id}:${piece}`) ?? byId(odds, loot.id);
   if (!entries)
     return h("p", { class: "quiet" }, "These odds depend on the piece that rolls them.");
 

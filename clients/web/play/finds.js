@@ -1,7 +1,8 @@
 // Telling the player what their timers have rolled.
 
+import { byId } from "../api/internal/by-id.js";
 import { floatUp } from "./flourish.js";
-import { entry, portions } from "./words.js";
+import { portions } from "./words.js";
 
 /** @import { Amount } from "../api/amount.js" */
 /** @import { Table } from "./types.js" */
@@ -21,7 +22,7 @@ export function showFinds({ game, looks, showPrizes }, { tables, prizes }) {
   const rolledAgain = new Set(quick.flatMap(({ gives }) => Object.keys(gives ?? {})));
   // A set's loop takes in what is added to it, which here is the tables inside tables.
   for (const id of rolledAgain) {
-    for (const { gives } of entry(game.view.odds, id) ?? []) {
+    for (const { gives } of byId(game.view.odds, id) ?? []) {
       for (const inner of Object.keys(gives)) rolledAgain.add(inner);
     }
   }

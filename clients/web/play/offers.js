@@ -1,7 +1,7 @@
 // What the panel lists, and under which tab. Nothing here touches the page.
 
+import { byId } from "../api/internal/by-id.js";
 import { readClock } from "./clocks.js";
-import { entry } from "./words.js";
 
 /** @import { Price } from "../api/play-types.js" */
 /** @import { Look } from "./looks.js" */
@@ -73,14 +73,14 @@ export function groupsOf(table) {
  */
 export function actionOffer({ game, looks }, look) {
   const { id } = look;
-  const open = entry(game.view.actions, id);
-  const price = open ?? entry(game.view.locked, id);
+  const open = byId(game.view.actions, id);
+  const price = open ?? byId(game.view.locked, id);
   const named = look.timer ? looks.of(look.timer) : undefined;
   const clock = named?.kind === "timer" ? named : undefined;
   if (open) return { id, look, state: "open", price, clock };
 
   const timers = clock ? [clock.id] : Object.keys(price?.gives ?? {});
-  const awaited = timers.find((timer) => entry(game.view.timers, timer));
+  const awaited = timers.find((timer) => byId(game.view.timers, timer));
   if (awaited) {
     // Once the wait is over the lock has most likely gone, though no reply has said so yet.
     const state = price && !game.timer(awaited) ? "open" : "waiting";
@@ -133,8 +133,8 @@ function pieceOffers({ game, looks }) {
   const next = new Map();
   for (const look of looks.pieces) {
     const { id, hint, rank } = look;
-    const price = entry(game.view.board?.offers, id)?.buy;
-    const locked = entry(game.view.locked, id);
+    const price = byId(game.view.board?.offers, id)?.buy;
+    const locked = byId(game.view.locked, id);
     if (price) {
       offers.push({ id, look, state: "open", price });
       next.delete(rank?.chain);

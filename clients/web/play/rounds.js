@@ -1,11 +1,12 @@
 // What a timer's round takes and pays, which the player wants to know before they start it.
 
+import { byId } from "../api/internal/by-id.js";
 import { h, setText } from "../ui/dom.js";
 import { showOdds } from "./dialogs.js";
 import { iconOf } from "./icons.js";
 import { listOf } from "./parts.js";
 import { tokens } from "./tokens.js";
-import { entry, portions, timeSpan } from "./words.js";
+import { portions, timeSpan } from "./words.js";
 
 /** @import { Part } from "./parts.js" */
 /** @import { OpenGame, Table } from "./types.js" */
@@ -17,7 +18,7 @@ import { entry, portions, timeSpan } from "./words.js";
  * @param {string} id
  */
 export function roundOf({ view }, id) {
-  return entry(view.timers, id) ?? entry(view.rounds, id);
+  return byId(view.timers, id) ?? byId(view.rounds, id);
 }
 
 /**

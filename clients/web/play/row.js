@@ -1,3 +1,4 @@
+import { byId } from "../api/internal/by-id.js";
 import { h, setText } from "../ui/dom.js";
 import { progressBar, readClock } from "./clocks.js";
 import { tint } from "./colour.js";
@@ -9,7 +10,7 @@ import { setAttribute, showIf, showText } from "./parts.js";
 import { chosenDeal } from "./quantities.js";
 import { giftList, lengthOf, roundOf } from "./rounds.js";
 import { tokens, wants } from "./tokens.js";
-import { counted, entry, filledIn, portions, rate, short } from "./words.js";
+import { counted, filledIn, portions, rate, short } from "./words.js";
 
 /** @import { Deal } from "./deals.js" */
 /** @import { Look } from "./looks.js" */
@@ -80,7 +81,7 @@ function description(table, look) {
     draw({ state, price, clock }) {
       const isSecret = state === "secret";
       const { costs, gives: gifts } = (isSecret ? undefined : price) ?? {};
-      const { cap, perSecond } = entry(game.view.resources, look.id) ?? {};
+      const { cap, perSecond } = byId(game.view.resources, look.id) ?? {};
       const held = game.amount(look.id);
       const isNews = (/** @type {{id: string}} */ { id }) => id !== look.id && id !== clock?.id;
       setText(name, isSecret ? "???" : look.name);
@@ -90,7 +91,7 @@ function description(table, look) {
       showText(hint, state === "locked" ? filledIn(game, look.hint) : "");
       needs.draw(portions(looks, costs).filter((cost) => cost.look.kind === "piece"));
       gives.draw(portions(looks, gifts).filter((gift) => state === "fact" || isNews(gift)));
-      makes.draw(portions(looks, entry(game.view.board?.offers, look.id)?.perSecond));
+      makes.draw(portions(looks, byId(game.view.board?.offers, look.id)?.perSecond));
     },
   };
 }
@@ -110,7 +111,7 @@ function clockLine(table, look) {
     element,
     draw(offer) {
       const clock = offer?.clock;
-      const length = clock && lengthOf(game, clock.id, entry(offer.price?.gives, clock.id));
+      const length = clock && lengthOf(game, clock.id, byId(offer.price?.gives, clock.id));
       const reading = clock && readClock(game, clock);
       showIf(element, clock);
       bar.draw(reading);
@@ -125,7 +126,7 @@ function clockLine(table, look) {
  * @param {Offer} offer
  */
 function hasButton({ game }, { state, price, clock }) {
-  const runsByItself = state === "waiting" && entry(game.view.timers, clock?.id ?? "")?.repeats;
+  const runsByItself = state === "waiting" && byId(game.view.timers, clock?.id ?? "")?.repeats;
   return price !== undefined && state !== "fact" && state !== "secret" && !runsByItself;
 }
 

@@ -1,11 +1,12 @@
 // What a game with no board has to look at: everything that the player has bought, in rows.
 
+import { byId } from "../api/internal/by-id.js";
 import { h, setText } from "../ui/dom.js";
 import { tint } from "./colour.js";
 import { pop } from "./flourish.js";
 import { iconOf } from "./icons.js";
 import { listOf, showText } from "./parts.js";
-import { counted, entry, filledIn } from "./words.js";
+import { counted, filledIn } from "./words.js";
 
 /** @import { Amount } from "../api/amount.js" */
 /** @import { Look } from "./looks.js" */
@@ -30,7 +31,7 @@ export function shelves({ game, looks }, hasEmblem) {
 
   /** An upgrade that is bought once is no collection. */
   const isCollected = (/** @type {Look} */ { id }) => {
-    const isOnSale = entry(game.view.actions, id) !== undefined;
+    const isOnSale = byId(game.view.actions, id) !== undefined;
     return game.amount(id).compare(isOnSale ? 1 : 2) >= 0;
   };
   return {

@@ -1,12 +1,13 @@
 // Under the board: the selected piece and what can be done with it, and the queue.
 
+import { byId } from "../api/internal/by-id.js";
 import { fill, h, setText } from "../ui/dom.js";
 import { dealButton, makeDeal } from "./deals.js";
 import { showOdds } from "./dialogs.js";
 import { iconOf } from "./icons.js";
 import { listOf, setAttribute, showIf, showText } from "./parts.js";
 import { tokens } from "./tokens.js";
-import { countdown, entry, filledIn, inWords, portions, short } from "./words.js";
+import { countdown, filledIn, inWords, portions, short } from "./words.js";
 
 /** @import { Board as PlayBoard, Piece } from "../api/play-types.js" */
 /** @import { Part } from "./parts.js" */
@@ -80,7 +81,7 @@ function pieceDetails(table, onMove) {
     element: h("div", { class: "chosen-piece" }, picture, about, tap.element, move, sell.element),
     draw({ board, piece, isLifted }) {
       const look = looks.of(piece.piece);
-      const offers = piece.stuck ? undefined : entry(board.offers, look.id);
+      const offers = piece.stuck ? undefined : byId(board.offers, look.id);
       const at = { x: piece.x, y: piece.y };
       if (shown !== look.id) fill(picture, iconOf(look));
       shown = look.id;
@@ -110,7 +111,7 @@ function pieceDetails(table, onMove) {
  */
 function noteOn({ game, looks }, board, { piece: id, stuck, fullAt = 0 }) {
   const look = looks.of(id);
-  const merge = entry(board.offers, id)?.merge;
+  const merge = byId(board.offers, id)?.merge;
   const costs = portions(looks, merge?.costs);
   if (stuck) return "Stuck. Merge its twin onto it.";
   if (fullAt > game.now()) return `Ready in ${countdown((fullAt - game.now()) / 1000)}`;

@@ -1,10 +1,11 @@
+import { byId } from "../api/internal/by-id.js";
 import { h, setText } from "../ui/dom.js";
 import { aboutButton } from "./about.js";
 import { tint } from "./colour.js";
 import { iconOf } from "./icons.js";
 import { overflowBox } from "./overflow.js";
 import { listOf, showText } from "./parts.js";
-import { counted, entry, rate, short } from "./words.js";
+import { counted, rate, short } from "./words.js";
 
 /** @import { Look } from "./looks.js" */
 /** @import { OpenGame, Table } from "./types.js" */
@@ -53,7 +54,7 @@ function holding(game, look) {
   return {
     element,
     draw() {
-      const { cap, perSecond } = entry(game.view.resources, look.id) ?? {};
+      const { cap, perSecond } = byId(game.view.resources, look.id) ?? {};
       const held = game.amount(look.id);
       const isFull = cap !== undefined && held.compare(cap) >= 0;
       setText(amount, counted(held));

@@ -1,6 +1,7 @@
 // Numbers, times and prices, as the player reads them.
 
 import { Amount } from "../api/amount.js";
+import { byId } from "../api/internal/by-id.js";
 
 /** @import { OpenGame } from "./types.js" */
 /** @import { Amounts, Catalogue } from "../api/play-types.js" */
@@ -16,17 +17,6 @@ const UNITS = [
 const LONGEST_COUNTDOWN_DAYS = 999;
 
 export const PLACEHOLDER = /\{([A-Za-z_]\w*)\}/g;
-
-/**
- * A member of a reply's table. An id can be `constructor`, which every object seems to have.
- * @template T
- * @param {Record<string, T> | undefined} table
- * @param {string} id
- * @returns {T | undefined}
- */
-export function entry(table, id) {
-  return Object.getOwnPropertyDescriptor(table ?? {}, id)?.value;
-}
 
 /** @param {Amount | string | number | undefined} amount */
 export function short(amount) {
@@ -93,7 +83,7 @@ export function hasNumber({ values, resources, chains }, id) {
 export function filledIn(game, text = "") {
   return text.replace(PLACEHOLDER, (written, id) => {
     if (!hasNumber(game.catalogue, id)) return written;
-    return short(entry(game.view.values, id) ?? game.amount(id));
+    return short(byId(game.view.values, id) ?? game.amount(id));
   });
 }
 
