@@ -4,7 +4,8 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from player import Player, Tile
+from grid import Grid, Tile
+from player import Player
 from playwright.sync_api import Locator, expect
 
 SIZES = [(1280, 800), (375, 667), (667, 375)]
@@ -48,7 +49,7 @@ def read_amount(text: str) -> Decimal:
     return Decimal(re.sub("[KMBT]$", lambda suffix: SUFFIXES[suffix[0]], text) or 0)
 
 
-class Screen:
+class Screen(Grid):
     def __init__(self, player: Player) -> None:
         """Opens the server's game, with time standing still."""
         self.player = player.freeze_time().visit()
@@ -99,23 +100,8 @@ class Screen:
     def open_tab(self, title: str) -> None:
         self.tabs.filter(has_text=title).click()
 
-    def cell(self, tile: Tile) -> Locator:
+    def tile(self, tile: Tile) -> Locator:
         return self.page.locator(f'.cell[aria-label$="column {tile[0] + 1}, row {tile[1] + 1}"]')
-
-    def sees(self, tile: Tile, content: str) -> None:
-        label = f"{content}, column {tile[0] + 1}, row {tile[1] + 1}"
-        expect(self.cell(tile)).to_have_attribute("aria-label", label)
-
-    def centre(self, tile: Tile) -> dict[str, float]:
-        box = self.cell(tile).bounding_box()
-        return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-
-    def drag(self, source: Tile, target: Tile) -> None:
-        mouse = self.page.mouse
-        mouse.move(**self.centre(source))
-        mouse.down()
-        mouse.move(**self.centre(target), steps=2)
-        mouse.up()
 
     def keys(self, *keys: str) -> None:
         for key in keys:

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from grid import Grid, Tile
 from playwright.sync_api import ConsoleMessage, Locator, Page, Request, Route, expect
 from server import Account, Server
-
-Tile = tuple[int, int]
 
 NETWORK_FAILURE = "Failed to load resource: net::ERR_"
 
@@ -32,7 +31,7 @@ def status_line(status: int) -> str:
     return f"Failed to load resource: the server responded with a status of {status}"
 
 
-class Player:
+class Player(Grid):
     def __init__(self, page: Page, server: Server) -> None:
         self.page = page
         self.server = server
@@ -175,23 +174,8 @@ class Player:
     def tile(self, tile: Tile) -> Locator:
         return self.page.locator(f'.tile[aria-label*="column {tile[0] + 1}, row {tile[1] + 1}"]')
 
-    def sees(self, tile: Tile, content: str) -> None:
-        label = f"{content}, column {tile[0] + 1}, row {tile[1] + 1}"
-        expect(self.tile(tile)).to_have_attribute("aria-label", label)
-
     def sees_water(self, amount: int) -> None:
         expect(self.water).to_have_text(f"{amount:,}")
-
-    def centre(self, tile: Tile) -> dict[str, float]:
-        box = self.tile(tile).bounding_box()
-        return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-
-    def drag(self, source: Tile, target: Tile) -> None:
-        mouse = self.page.mouse
-        mouse.move(**self.centre(source))
-        mouse.down()
-        mouse.move(**self.centre(target), steps=2)
-        mouse.up()
 
     def flick(self, first: Tile, *others: Tile) -> None:
         """Drags a finger over these tiles and lifts it at speed, however slow the machine is."""

@@ -85,21 +85,21 @@ def test_dragging_moves_swaps_merges_and_frees(player: Player):
 def test_a_finger_can_do_everything_with_taps(new_player: Callable[..., Player]):
     player = new_player(has_touch=True, viewport={"width": 375, "height": 667})
     screen = Screen(player)
-    screen.cell((0, 0)).tap()
+    screen.tile((0, 0)).tap()
     screen.sees((1, 0), "Bean 1, matching")
     for tile in [(1, 0), (1, 0), (0, 1)]:
-        screen.cell(tile).tap()
+        screen.tile(tile).tap()
     screen.sees((0, 1), "Bean 2")
 
     # Looking at one piece after another must not swap them. That takes the Move button.
-    screen.cell((0, 1)).tap()
-    screen.cell((2, 0)).tap()
+    screen.tile((0, 1)).tap()
+    screen.tile((2, 0)).tap()
     screen.sees((2, 0), "Bean 3, selected")
     player.button("Move").tap()
-    screen.cell((0, 1)).tap()
+    screen.tile((0, 1)).tap()
     screen.sees((0, 1), "Bean 3")
 
-    screen.cell((0, 1)).tap()
+    screen.tile((0, 1)).tap()
     player.button("Sell: Bean 3, for 3 Coins").tap()
     screen.sees((0, 1), "empty")
     screen.sees_amount("coins", "13")
@@ -109,7 +109,7 @@ def test_a_finger_can_do_everything_with_taps(new_player: Callable[..., Player])
 @playing(GARDEN)
 def test_the_keyboard_can_do_everything(player: Player):
     screen = Screen(player)
-    screen.cell((0, 0)).focus()
+    screen.tile((0, 0)).focus()
     screen.keys("ArrowLeft", "ArrowUp", "Enter", "ArrowRight", "Enter")
     screen.sees((1, 0), "Bean 2")
     screen.keys("m", "ArrowRight", "m")
@@ -121,7 +121,7 @@ def test_the_keyboard_can_do_everything(player: Player):
     screen.keys("ArrowUp", "Enter", "Tab", "Tab")
     expect(player.button("Sell: Bean 2")).to_be_focused()
     screen.keys("Enter")
-    expect(screen.cell((2, 0))).to_be_focused()
+    expect(screen.tile((2, 0))).to_be_focused()
     screen.keys("ArrowRight", "Space", "Space")
     screen.sees_amount("coins", "11")
     screen.agrees_with_server()
@@ -130,17 +130,17 @@ def test_the_keyboard_can_do_everything(player: Player):
 @playing(GARDEN)
 def test_a_spawner_shows_its_odds_first_and_then_runs_down_and_recharges(player: Player):
     screen = Screen(player)
-    screen.cell((3, 0)).click()
+    screen.tile((3, 0)).click()
     player.press("Odds of Shelling")
     expect(player.dialog.locator(".chance > b")).to_have_text(["60%", "40%"])
     player.answer("Close")
     screen.sees((3, 0), "Pod 2, tappable, selected, 2")
 
-    screen.cell((3, 0)).click()
+    screen.tile((3, 0)).click()
     player.press("Tap: Pod 2, for 1 Coins")
     screen.sees((3, 0), "Pod 2, resting, selected, 5m")
     assert len(screen.shown_pieces()) == 7
-    screen.cell((3, 0)).click()
+    screen.tile((3, 0)).click()
     expect(player.toast).not_to_be_empty()
     screen.sees_amount("coins", "8")
 
@@ -183,10 +183,10 @@ def test_the_largest_board_scrolls_and_keeps_tiles_that_a_finger_can_hit(player:
     screen.deal("bean_1").click()
     screen.fits_every_size()
     near, far = screen.shown_pieces()
-    screen.cell(far).click()
-    screen.cell(near).click()
+    screen.tile(far).click()
+    screen.tile(near).click()
     assert screen.shown_pieces() == {near: "bean_2"}
-    assert screen.cell(near).bounding_box()["width"] >= 30
+    assert screen.tile(near).bounding_box()["width"] >= 30
 
 
 @playing(WELLS_ALONE + "\n[resources.gems]\n")

@@ -86,7 +86,7 @@ tap.gives = {{ dice = 1 }}
 def see_everything(screen: Screen, name: str) -> None:
     """Brings up each place where a name is drawn."""
     player = screen.player
-    screen.cell((0, 0)).click()
+    screen.tile((0, 0)).click()
     expect(screen.tray).to_contain_text(name)
     for title in screen.tabs.all_text_contents():
         screen.open_tab(title)
@@ -144,7 +144,7 @@ def test_odd_data_is_ignored_and_loads_nothing(player: Player, rules_file: Rules
 @playing(everything("W" * 90, "Long words " * 20, amount="7.89e1234567"))
 def test_long_names_and_amounts_break_nothing(player: Player):
     screen = Screen(player)
-    screen.cell((0, 0)).click()
+    screen.tile((0, 0)).click()
     screen.deal("roll").click()
     screen.catch_up()
     screen.fits_every_size()
@@ -189,7 +189,7 @@ def test_images_are_there_offline_and_a_missing_one_is_a_letter(
 
     screen.page.context.set_offline(True)
     screen.drag((0, 0), (1, 0))
-    image = screen.cell((1, 0)).locator("img")
+    image = screen.tile((1, 0)).locator("img")
     expect(image).to_have_attribute("src", re.compile("^images/birds/"))
     expect(image).to_have_js_property("naturalWidth", 9)
     screen.page.close()
