@@ -59,9 +59,9 @@ def project(work: Path) -> Path:
 
 
 @pytest.fixture(scope="module")
-def orchard() -> Iterator[str]:
+def server() -> Iterator[str]:
     [options] = re.findall(r"wellspring serve (--memory .*)", MANUAL)
-    with local_server(*options.replace("infra/", f"{ROOT}/infra/").split()) as url:
+    with local_server(*options.split()) as url:
         yield url
 
 
@@ -92,24 +92,24 @@ def test_a_mere_warning_stops_a_script_compiling(project: Path, tmp_path: Path) 
         assert_compiles(project, tmp_path, project / "careless")
 
 
-def test_the_first_example(project: Path, orchard: str, tmp_path: Path) -> None:
-    example = EXAMPLES[0].replace("http://127.0.0.1:8080", orchard)
+def test_the_first_example(project: Path, server: str, tmp_path: Path) -> None:
+    example = EXAMPLES[0].replace("http://127.0.0.1:8080", server)
     assert_prints_its_comments(example, project, tmp_path)
 
 
-def test_the_first_example_over_tls(project: Path, orchard: str, tmp_path: Path) -> None:
-    with gateway(orchard, project.parent / "gateway.crt") as (url, ports):
+def test_the_first_example_over_tls(project: Path, server: str, tmp_path: Path) -> None:
+    with gateway(server, project.parent / "gateway.crt") as (url, ports):
         example = EXAMPLES[0].replace("http://127.0.0.1:8080", url)
         assert_prints_its_comments(example, project, tmp_path)
     assert len(ports) == 3 and len(set(ports)) == 1
 
 
-def test_the_example_of_a_forgotten_player(project: Path, orchard: str, tmp_path: Path) -> None:
+def test_the_example_of_a_forgotten_player(project: Path, server: str, tmp_path: Path) -> None:
     session = tmp_path / "session"
     session.write_text("forgotten")
     ending = f"""	print(amount("apples"))  # 30
 func _init() -> void:
-	url = "{orchard}"
+	url = "{server}"
 	session_path = "{session}"
 """
     assert_prints_its_comments(EXAMPLES[1] + ending, project, tmp_path)
