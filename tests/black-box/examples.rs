@@ -17,7 +17,7 @@ fn file_of(game: &str) -> String {
 async fn each_new_game_is_whole_and_passes_the_check_with_no_warning() {
     let folder = tempfile::tempdir().unwrap();
     let run = async |arguments: &[&str]| wellspring_in(folder.path(), &[], arguments).await;
-    for game in GAMES.into_iter().chain(["wells"]) {
+    for game in GAMES.into_iter().chain(["wells", "blank"]) {
         let (own, site) = (format!("my {game}"), format!("site of {game}"));
         let rules = format!("{own}/game.toml");
         assert!(

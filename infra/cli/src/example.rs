@@ -23,6 +23,8 @@ pub enum Example {
     Merge,
     /// Pieces arrive by themselves, and earn more for being merged.
     IdleMerge,
+    /// One currency and one producer, to build on.
+    Blank,
 }
 
 #[derive(rust_embed::Embed)]
