@@ -3,6 +3,7 @@ from itertools import count
 from typing import Any
 
 import pytest
+from bundle import Bundle
 from emulator import Emulator, emulator
 from issuer import Issuer, issuer
 from repository import commands, make_stale
@@ -19,11 +20,15 @@ def aws(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Emulator]:
 
 @pytest.fixture(scope="session")
 def stack(aws: Emulator) -> Stack:
-    """Deployed by the README's first command, over a stale binary. Tests only play on it."""
+    """Deployed by the script, over a stale binary. Tests only play on it."""
     make_stale("reset")
-    checked, _bare = commands("README.md", "Deploy")
-    aws.shell(checked)
+    aws.shell(commands("docs/from-source.md", "With the script"))
     return Stack(aws, "wellspring")
+
+
+@pytest.fixture(scope="session")
+def bundle(tmp_path_factory: pytest.TempPathFactory) -> Bundle:
+    return Bundle.unpack(tmp_path_factory.mktemp("bundle"))
 
 
 @pytest.fixture(scope="session")

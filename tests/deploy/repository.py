@@ -34,7 +34,12 @@ def template(name: str) -> dict[str, Any]:
     return yaml_parse((ROOT / "infra" / name).read_text())
 
 
-def commands(page: str, heading: str) -> list[str]:
-    """The shell blocks under a second-level heading."""
+def blocks(markdown: str) -> list[tuple[str, str]]:
+    """The language and the text of each block of code."""
+    return re.findall(r"^```(\w+)\n(.*?)^```", markdown, re.M | re.S)
+
+
+def commands(page: str, heading: str) -> str:
+    """The first shell block under a second-level heading."""
     _, section = (ROOT / page).read_text().split(f"\n## {heading}\n")
-    return re.findall(r"^```sh\n(.*?)^```", section.partition("\n## ")[0], re.M | re.S)
+    return next(text for kind, text in blocks(section.partition("\n## ")[0]) if kind == "sh")

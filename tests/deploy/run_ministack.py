@@ -1,6 +1,6 @@
 """Runs MiniStack, after adding the seven things that the templates need and it lacks.
 
-They reach into its private parts, so its version is pinned. docs/deploy.md lists them, because
+They reach into its private parts, so its version is pinned. docs/deploy-tests.md lists them, because
 what they do is our reading of AWS and not an independent one.
 """
 

@@ -22,7 +22,7 @@ def watched(new_stack):
 
 def test_the_alarms_are_the_documented_ones_and_each_sends_mail(new_stack, google_secret):
     watched = new_stack(AlarmEmail="me@example.com", GoogleServiceAccountSecret=google_secret)
-    _, monitoring = (ROOT / "docs/deploy.md").read_text().split("\n## Monitoring\n")
+    _, monitoring = (ROOT / "docs/stack.md").read_text().split("\n## Monitoring\n")
     documented = re.findall(r"^\| `([a-z-]+)` \|", monitoring.partition("\n## ")[0], re.M)
 
     alarms = watched.alarms()

@@ -1,4 +1,4 @@
-"""Changes to a running stack, made with the commands of docs/deploy.md."""
+"""Changes to a running stack, made with the commands of the manual."""
 
 import io
 import zipfile
@@ -14,10 +14,9 @@ SETTINGS = ("Architectures", "Environment", "Handler", "MemorySize", "Role", "Ru
 
 @pytest.fixture(scope="module")
 def live(tmp_path_factory):
-    """Deployed by the README's two bare commands, which need an account of their own."""
+    """Deployed by the two bare commands, which need an account of their own."""
     with emulator(tmp_path_factory.mktemp("aws")) as aws:
-        _checked, bare = commands("README.md", "Deploy")
-        aws.shell(bare)
+        aws.shell(commands("docs/from-source.md", "Without the script"))
         yield Stack(aws, "wellspring")
 
 
@@ -29,21 +28,22 @@ def player(live):
     return player
 
 
-def follow(stack, heading):
-    stack.aws.shell(commands("docs/deploy.md", heading)[0])
+@pytest.fixture
+def follow(live, bundle):
+    return lambda page, heading: bundle.shell(live.aws, commands(f"docs/{page}.md", heading))
 
 
 def wells(player):
     return len(player.look().ok()["state"]["wells_level1"])
 
 
-def test_new_parameters_take_effect_and_players_play_on(live, player):
+def test_new_parameters_take_effect_and_players_play_on(live, player, follow):
     def allowed(origin):
         return live.api().preflight(origin).headers["Access-Control-Allow-Origin"]
 
     assert (allowed("https://other.example"), live.alarms()) == ("*", {})
 
-    follow(live, "Parameters")
+    follow("deploy", "Parameters")
 
     assert allowed("https://game.example") == "https://game.example"
     assert allowed("https://other.example") is None
@@ -71,20 +71,20 @@ def test_lists_of_issuers_reach_the_account_function_whole(live, outside):
     assert api.sign_in(idToken=second.token("ann", "web")).status == 401
 
 
-def test_a_new_secret_ends_access_tokens_and_not_sessions(live, player):
+def test_a_new_secret_ends_access_tokens_and_not_sessions(live, player, follow):
     old_secret = live.variable("TOKEN_SECRET")
 
-    follow(live, "Changing the secret")
+    follow("stack", "Changing the secret")
 
     assert live.variable("TOKEN_SECRET") != old_secret
     assert player.look().problem() == (401, "token-invalid")
     assert wells(player.renewed()) == 1
 
 
-def test_play_moves_to_a_restored_table(live, player):
+def test_play_moves_to_a_restored_table(live, player, follow):
     dynamodb, first_table = live.aws.client("dynamodb"), live.output("TableName")
 
-    follow(live, "Restoring")
+    follow("stack", "Restoring")
 
     first_items = dynamodb.scan(TableName=first_table)["Items"]
     assert live.output("TableName") == live.variable("TABLE_NAME") == f"{first_table}-r1"
@@ -94,6 +94,18 @@ def test_play_moves_to_a_restored_table(live, player):
     player.call("progression/leaderboard", board="stage").ok()
     assert wells(player) == 2
     assert dynamodb.scan(TableName=first_table)["Items"] == first_items
+
+
+def test_a_staging_stack_leaves_the_live_one_alone(live, player, follow):
+    before = settings(live)
+
+    follow("tasks", "Keep a staging stack")
+
+    staging = Stack(live.aws, "wellspring-staging").api()
+    staging.player().look().ok()
+    assert staging.sign_in(sessionToken=player.session_token).status == 401
+    assert before.items() < settings(live).items()
+    assert wells(player) == 1
 
 
 def test_update_code_replaces_the_code_and_nothing_else(live, player):
@@ -107,7 +119,7 @@ def test_update_code_replaces_the_code_and_nothing_else(live, player):
     make_stale("get-updated-state")
     before = settings(live)
 
-    follow(live, "Updating")
+    live.aws.shell(commands("docs/from-source.md", "Updating code alone"))
 
     assert settings(live) == before
     for function in FUNCTIONS:

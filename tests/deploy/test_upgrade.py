@@ -1,4 +1,4 @@
-"""A stack of release b8839f2, with players in it, is upgraded by the README's command.
+"""A stack of release b8839f2, with players in it, is upgraded from a bundle, as the manual says.
 
 The stack is made from that release's own templates. Its functions would take too long to build, so
 two things stand in for them. Their code is a file that cannot run, so any function that the upgrade
@@ -99,7 +99,7 @@ def recording(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def upgrade(tmp_path_factory, recording, outside):
+def upgrade(tmp_path_factory, recording, outside, bundle):
     """In an account of its own, because the command names the stack."""
     with emulator(tmp_path_factory.mktemp("aws")) as aws:
         released = tmp_path_factory.mktemp("released")
@@ -124,8 +124,7 @@ def upgrade(tmp_path_factory, recording, outside):
             publish_live_rules(stack)
         before = Snapshot.of(stack)
 
-        checked, _bare = commands("README.md", "Deploy")
-        aws.shell(checked)
+        bundle.shell(aws, commands("docs/tasks.md", "Upgrade from release b8839f2"))
 
         yield Upgrade(stack, before, Snapshot.of(stack))
 
