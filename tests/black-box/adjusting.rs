@@ -1,8 +1,9 @@
 //! Bundles that an operator grants and takes, an operator's reset, and telling the player of them.
 
 use serde_json::{Value, json};
-use wellspring_tests::{DAY_MS, Player, Server, edited_text};
+use wellspring_tests::{DAY_MS, Player, Server, edited_rules, edited_text};
 
+use crate::live_rules::publish;
 use crate::play_history::Studio;
 
 const RULES: &str = "resources.gold.start = 5
@@ -112,6 +113,26 @@ async fn the_sample_takes_bundles_and_notices_in_format_1_and_deletion_leaves_no
     player.call("account/delete", json!({})).await.ok();
     assert_eq!(dynamo.item(&format!("game#{}", player.id)).await["aside"], Value::Null);
     assert_eq!(run("export", &[]).await.json()["changes"], Value::Null);
+}
+
+#[tokio::test]
+async fn coins_are_granted_and_taken_beside_a_game_that_no_longer_fits() {
+    let (server, dynamo) = Server::behind_proxy().await;
+    let player = server.guest_with(100).await;
+    player.place(24).await.ok();
+    let key = format!("game#{}", player.id);
+    let wide = dynamo.item(&key).await;
+    player.call("reset", json!({})).await.ok();
+    publish(&dynamo, &edited_rules(&[("width = 5", "width = 4")])).await.ok();
+    dynamo.put(&wide).await;
+
+    let run = async |command, bundle, id| {
+        dynamo.operate(&["player", command, &player.id, bundle, "--id", id]).await
+    };
+    run("grant", "coins=7", "a").await.ok();
+    run("take", "coins=2", "b").await.ok();
+    run("take", "water=2", "c").await.fails_with("board");
+    assert_eq!(player.progress().await["coins"], 5);
 }
 
 #[tokio::test]

@@ -140,6 +140,16 @@ async fn no_game_is_overwritten_whether_played_reset_or_deleted() {
 }
 
 #[tokio::test]
+async fn a_game_that_a_grant_began_is_not_overwritten() {
+    let migration = Migration::start().await;
+    let player = migration.server.player(migration.issuer.vouch_for("a")).await;
+    migration.dynamo.operate(&["player", "grant", &player.id, "well_1=2", "--id", "1"]).await.ok();
+    let summary = migration.import(&[save("a", &game())], &[balance("a", 1)], &[]).await.json();
+    assert_eq!(summary["alreadyHere"], 1);
+    assert_eq!(player.state().await["wells_level1"].as_array().unwrap().len(), 2);
+}
+
+#[tokio::test]
 async fn each_bad_record_is_reported_with_its_cause_and_the_rest_go_in() {
     let migration = Migration::start().await;
     let with = |member: &str, value| {

@@ -1,9 +1,10 @@
 //! Under the engine's rules, a change takes effect when it is published, for absent players too.
 
+use futures_util::future::join;
 use serde_json::json;
 use tempfile::TempDir;
 use wellspring_tests::{
-    DAY_MS, NOON, Player, Ran, Server, Setup, edited_text, rules_file, wellspring,
+    DAY_MS, Fault, NOON, Player, Ran, Server, Setup, edited_text, rules_file, wellspring,
 };
 
 use crate::live_rules::{new_instance, publish};
@@ -213,6 +214,26 @@ async fn an_instance_learns_of_newer_rules_from_a_game_that_an_operator_has_chan
         dynamo.operate(&[&["player", change[0], &player.id], &change[1..]].concat()).await.ok();
         assert_eq!(player.call("play", json!({})).await.ok()["rulesRevision"], 2, "{change:?}");
     }
+}
+
+#[tokio::test]
+async fn a_write_that_newer_rules_overtake_is_shown_with_the_catalogue_of_its_own() {
+    let (_creator, dynamo) = Server::behind_proxy().await;
+    publish(&dynamo, &rules_file(&gold_at(1))).await.ok();
+    let stale = new_instance(&dynamo).await;
+    let player = stale.guest().await;
+    let own = stale.guest().await.call("play", json!({ "catalogueTag": "" })).await.ok();
+    publish(&dynamo, &rules_file(&gold_at(2))).await.ok();
+    let fresh = new_instance(&dynamo).await;
+
+    dynamo.spoil("PutItem", Fault::LoseReplyLater, 1);
+    let between = async {
+        dynamo.holding(1).await;
+        player.at(&fresh).call("play", json!({})).await.ok();
+        dynamo.release().await;
+    };
+    let reply = join(player.call("play", json!({ "catalogueTag": "" })), between).await.0.ok();
+    assert_eq!((&reply["rulesRevision"], &reply["catalogue"]), (&json!(1), &own["catalogue"]));
 }
 
 #[tokio::test]

@@ -75,8 +75,14 @@ impl Running {
     }
 
     pub async fn line_with(&self, text: &str) -> String {
+        self.line_after(0, text).await
+    }
+
+    pub async fn line_after(&self, skipped: usize, text: &str) -> String {
         for _ in 0..6000 {
-            if let Some(line) = self.lines().into_iter().find(|line| line.contains(text)) {
+            if let Some(line) =
+                self.lines().into_iter().skip(skipped).find(|line| line.contains(text))
+            {
                 return line;
             }
             tokio::time::sleep(Duration::from_millis(5)).await;

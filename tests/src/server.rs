@@ -76,8 +76,9 @@ impl Server {
     /// Every line printed for the requests that have been answered.
     pub async fn output(&self) -> Vec<String> {
         // A line can trail its reply through the pipe, so this waits for a later one.
+        let printed = self.process.lines().len();
         self.send(self.request("POST", "/v1/end-of-log")).await;
-        self.line_with(r#""action":"unknown""#).await;
+        self.process.line_after(printed, r#""action":"unknown""#).await;
         self.process.lines()
     }
 

@@ -45,6 +45,8 @@ pub(crate) struct Ended<U, O, E> {
     pub now: Timestamp,
     pub change: Option<Change<U>>,
     pub rules: Arc<Rulebook>,
+    /// Older than `rules` if a write under newer ones followed this call's.
+    pub decided_under: Arc<Rulebook>,
 }
 
 impl<'a> Call<'a> {
@@ -87,7 +89,7 @@ impl<'a> Call<'a> {
         key: &U::Key,
         decide: impl Fn(&mut U, &Rulebook, Timestamp) -> Result<Decision<O>, ApiError>,
     ) -> Result<Committed<U, O>, ApiError> {
-        let Ended { result, current, now, change, rules } = self.commit_or(key, decide).await?;
+        let Ended { result, current, now, change, rules, .. } = self.commit_or(key, decide).await?;
         Ok(Committed { result, current, now, change, rules })
     }
 
@@ -122,6 +124,7 @@ impl<'a> Call<'a> {
                 .commit(key, &intent, &mut self.budget, |unit, now| decide(unit, &rules, now));
             let Concluded { verdict, current, now, change } = commit.await?;
 
+            let decided_under = Arc::clone(&rules);
             let written_under = current.header().rules_revision();
             if written_under > rules.newest_revision() {
                 rules = self.rules(written_under).await?;
@@ -134,7 +137,7 @@ impl<'a> Call<'a> {
                 Verdict::BaseTooOld => Err(ApiError::BaseTooOld.into()),
                 Verdict::NewerRules => continue,
             };
-            return Ok(Ended { result, current, now, change, rules });
+            return Ok(Ended { result, current, now, change, rules, decided_under });
         }
     }
 

@@ -1,4 +1,4 @@
-//! Every way in which a request can fail. `problem` turns each into a reply.
+//! The public ways in which a request can fail. `rejection` has the rest, and `problem` the replies.
 
 use wellspring_core::progression::{self, FinishError};
 use wellspring_core::wells::{self, Stranded};

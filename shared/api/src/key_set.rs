@@ -57,7 +57,7 @@ impl<K: Clone> KeySet<K> {
     pub fn at(url: String, read: Reader<K>) -> Option<Self> {
         let (keys, fetched_at) = (BTreeMap::new(), Timestamp::EPOCH);
         let cache = Cache { keys, fetched_at, missed_at: None, failure: None }.into();
-        outside::is_private(&url).then_some(Self { url, read, cache })
+        outside::is_secure(&url).then_some(Self { url, read, cache })
     }
 
     /// An unknown id prompts a fetch, since that is how a new key first shows itself.

@@ -77,7 +77,7 @@ pub(crate) struct Ledger {
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Deal {
-    /// An id from the rules, or `reset` or `prize:BOARD`, which have no `times`.
+    /// An action's id or a command's name. `reset`, `set` and `prize:BOARD` have no `times`.
     pub action: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub times: Option<Decimal>,

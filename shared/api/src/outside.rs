@@ -16,7 +16,7 @@ const OUR_USER_AGENT: &str = concat!("wellspring/", env!("CARGO_PKG_VERSION"));
 pub(crate) type Fault = Box<dyn Error + Send + Sync>;
 
 /// Whether what comes from `url` cannot have been changed on the way.
-pub(crate) fn is_private(url: &str) -> bool {
+pub(crate) fn is_secure(url: &str) -> bool {
     let uri: Uri = url.parse().unwrap_or_default();
     matches!(
         (uri.scheme_str(), uri.host()),

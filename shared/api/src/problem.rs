@@ -101,9 +101,11 @@ impl Error {
             Self::WellsOff => (StatusCode::NOT_FOUND, "wells-off"),
             Self::UnknownBoard => (StatusCode::NOT_FOUND, "unknown-board"),
             Self::IdentityTaken => (StatusCode::CONFLICT, "identity-taken"),
-            Self::TooManyLinks => (StatusCode::CONFLICT, "too-many-links"),
+            Self::TooManyLinks { .. } | Self::IdentityUsedUp => {
+                (StatusCode::CONFLICT, "too-many-links")
+            }
             Self::DataStale => (StatusCode::CONFLICT, "data-version-stale"),
-            Self::DataTooLarge => (StatusCode::PAYLOAD_TOO_LARGE, "data-too-large"),
+            Self::DataTooLarge { .. } => (StatusCode::PAYLOAD_TOO_LARGE, "data-too-large"),
             Self::OnlyGet => return ApiError::MethodNotAllowed.kind(),
             Self::HookTooLarge => return ApiError::TooLarge.kind(),
             Self::ProofInvalid(_) => (StatusCode::UNPROCESSABLE_ENTITY, "proof-invalid"),
@@ -172,7 +174,7 @@ impl ApiError {
             Self::Store(StoreError::Deleted) => "This player has been deleted.".into(),
             Self::Store(StoreError::RateLimited { limit, .. }) => {
                 format!(
-                    "A player can make {limit} writes a minute. Wait for Retry-After, then send this again."
+                    "This part of a player's data takes {limit} writes a minute. Wait for Retry-After, then send this again."
                 )
             }
             Self::Store(StoreError::Unreadable(_) | StoreError::NewerFormat(_))

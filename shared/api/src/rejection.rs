@@ -5,7 +5,6 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use wellspring_core::{ClientVersion, engine};
 
-use crate::handlers::account::{DATA_BYTES_MAX, LINKS_MAX};
 use crate::wire::{Current, PlayState, VersionedData};
 use crate::{ApiError, Failure, HOOK_BYTES_MAX};
 
@@ -25,14 +24,14 @@ pub(crate) enum Error {
     UnknownBoard,
     #[error("That identity already has another player, so nothing was changed.")]
     IdentityTaken,
-    #[error(
-        "A player can link up to {LINKS_MAX} identities, and an identity can be used 32 times."
-    )]
-    TooManyLinks,
+    #[error("A player can link up to {limit} identities.")]
+    TooManyLinks { limit: usize },
+    #[error("That identity has been used too many times, and cannot be linked again.")]
+    IdentityUsedUp,
     #[error("The data has changed since that version. Go on from the data in this reply.")]
     DataStale,
-    #[error("The data is over the limit of {DATA_BYTES_MAX} bytes.")]
-    DataTooLarge,
+    #[error("The data is over the limit of {limit} bytes.")]
+    DataTooLarge { limit: usize },
     #[error("This route takes GET.")]
     OnlyGet,
     #[error("The body is over the limit of {HOOK_BYTES_MAX} bytes.")]

@@ -76,7 +76,7 @@ pub struct Change<U> {
     pub after: U,
 }
 
-/// What is read and written as one: an [`Item`](crate::Item) or a [`PlayerItems`](crate::PlayerItems).
+/// What is read and written as one: an [`Item`](crate::Item), or several in a transaction.
 pub trait Unit: Clone + Send + Sync {
     type Key: Sync;
 

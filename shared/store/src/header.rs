@@ -25,7 +25,7 @@ pub struct Header {
     pub(crate) receipts: Vec<Receipt>,
 }
 
-/// Held in each of a player's items, so that no request reads a second one to learn it.
+/// Held in each item that play writes, so that a move reads no second one to learn it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Status {
     #[default]

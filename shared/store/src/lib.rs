@@ -1,6 +1,6 @@
 //! Wellspring's DynamoDB table: the formats of its items, and the one loop that changes them.
 //!
-//! [`Store::commit`] is the place to start. Nothing here knows of HTTP.
+//! [`Store::commit`] is the place to start. Nothing here knows of routes or tokens.
 
 mod account;
 mod booking;
@@ -12,11 +12,11 @@ mod contest;
 mod deployment;
 mod error;
 mod header;
+mod hill_ranking;
 mod https;
 mod identity;
 mod index;
 mod item;
-mod leaderboard;
 mod ledger;
 mod memory;
 mod own_data;
@@ -44,10 +44,10 @@ pub use commit::{Actor, Change, Concluded, Decision, Intent, Unit, Verdict};
 pub use deployment::RULES_VERSION;
 pub use error::StoreError;
 pub use header::{Header, RECEIPTS_KEPT, RequestId, Status};
+pub use hill_ranking::{Entry, LEADERBOARD_LENGTH};
 pub use https::Https;
 pub use identity::{Linking, Owner};
 pub use item::{Document, Item};
-pub use leaderboard::{Entry, LEADERBOARD_LENGTH};
 pub use ledger::{LedgerEntry, Transaction};
 pub use own_data::OwnData;
 pub use packed::Outcome;

@@ -1,4 +1,4 @@
-//! All of a player's items as one unit, for changes that must reach every one or none.
+//! A player's account, game and progress as one unit, for changes that must reach all or none.
 
 use futures_util::future::try_join4;
 use wellspring_core::progression::Progress;
@@ -56,7 +56,7 @@ impl<G: Document> PlayerItems<G> {
         self.progress.header.status = status;
     }
 
-    /// Empties every item and marks it deleted. The marks stay, so that neither a token issued
+    /// Empties each of these and marks it deleted. The marks stay, so that neither a token issued
     /// earlier nor a write already on its way can bring anything back.
     pub fn erase(&mut self) {
         self.account.erase();

@@ -1,7 +1,7 @@
 //! The order of the players in one round of a leaderboard of the rules.
 //!
-//! Each round has partitions of its own in an index that the hill already has, so neither a new
-//! board nor this whole feature needs a change to the table.
+//! Each round has partitions of its own in an index that the hill uses too, so a new board needs no
+//! change to the table.
 
 use futures_util::future::try_join_all;
 use wellspring_core::Timestamp;

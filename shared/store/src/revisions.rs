@@ -1,13 +1,11 @@
 //! Published rules: one item for each revision, and a copy of the newest for functions to read.
 
-use aws_sdk_dynamodb::types::AttributeValue;
-use wellspring_core::wells::Game;
-use wellspring_core::{SavedGame, Timestamp};
+use wellspring_core::Timestamp;
 
 use crate::commit::Written;
 use crate::packed::{decode, encode, timestamp};
 use crate::row::{FIRST_FORMAT, Row};
-use crate::{Budget, Document, PlayerId, Store, StoreError, StoredItem};
+use crate::{Budget, Store, StoreError};
 
 const CURRENT_KEY: &str = "rules#current";
 /// On the copy of the newest revision: when each of the revisions before it was published.
@@ -88,46 +86,6 @@ impl Store {
         }
         // It may have been our own first attempt that took the number.
         Ok(self.revision(revision.number, budget).await?.as_ref() == Some(revision))
-    }
-
-    /// Some of the players who have a game that new rules could strand, or none if nobody has.
-    /// The scan ends at the first page that holds one.
-    pub async fn some_players_with_games(&self) -> Result<Vec<PlayerId>, StoreError> {
-        self.some_players_whose_game(|_| true).await
-    }
-
-    /// Some of the players whose game is in format 1 and `matches`, or cannot be read, or none if there are none.
-    /// The scan ends at the first page that holds one.
-    pub async fn some_players_whose_game(
-        &self,
-        matches: impl Fn(Game) -> bool,
-    ) -> Result<Vec<PlayerId>, StoreError> {
-        let mut start = None;
-        loop {
-            let scan = self
-                .client
-                .scan()
-                .table_name(&self.table)
-                .consistent_read(true)
-                .filter_expression("begins_with(pk, :kind)")
-                .expression_attribute_values(
-                    ":kind",
-                    AttributeValue::S(format!("{}#", SavedGame::KIND)),
-                )
-                .set_exclusive_start_key(start);
-            let page = self.budget().persist(|| async { Ok(scan.clone().send().await?) }).await?;
-            let owner = |row: Row| {
-                let item = StoredItem::of(row)?;
-                let game = item.unpack::<SavedGame>().map(|item| item.document.wells.game);
-                game.map_or(true, |game| game.is_some_and(&matches)).then_some(item.player)
-            };
-            let players: Vec<PlayerId> =
-                page.items.into_iter().flatten().map(Row).filter_map(owner).collect();
-            start = page.last_evaluated_key;
-            if start.is_none() || !players.is_empty() {
-                return Ok(players);
-            }
-        }
     }
 
     async fn times_up_to(

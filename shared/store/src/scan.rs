@@ -1,8 +1,10 @@
-//! Reading the whole table, for an operator's reports. No function does this.
+//! Reading the whole table, for an operator's reports and checks. No function does this.
 
 use aws_sdk_dynamodb::types::AttributeValue;
 use futures_util::{Stream, stream};
 use serde::{Deserialize, Serialize};
+use wellspring_core::SavedGame;
+use wellspring_core::wells::Game;
 
 use crate::packed::{decode, encode};
 use crate::row::Row;
@@ -94,6 +96,46 @@ impl Store {
             let next = page.last_evaluated_key.map(|key| scan.set_exclusive_start_key(Some(key)));
             Ok(Some((Page { items, ledger, scanned }, next)))
         })
+    }
+
+    /// Some of the players who have a game that new rules could strand, or none if nobody has.
+    /// The scan ends at the first page that holds one.
+    pub async fn some_players_with_games(&self) -> Result<Vec<PlayerId>, StoreError> {
+        self.some_players_whose_game(|_| true).await
+    }
+
+    /// Some of the players whose game is in format 1 and `matches`, or cannot be read. The scan
+    /// ends at the first page that holds one.
+    pub async fn some_players_whose_game(
+        &self,
+        matches: impl Fn(Game) -> bool,
+    ) -> Result<Vec<PlayerId>, StoreError> {
+        let mut start = None;
+        loop {
+            let scan = self
+                .client
+                .scan()
+                .table_name(&self.table)
+                .consistent_read(true)
+                .filter_expression("begins_with(pk, :kind)")
+                .expression_attribute_values(
+                    ":kind",
+                    AttributeValue::S(format!("{}#", SavedGame::KIND)),
+                )
+                .set_exclusive_start_key(start);
+            let page = self.budget().persist(|| async { Ok(scan.clone().send().await?) }).await?;
+            let owner = |row: Row| {
+                let item = StoredItem::of(row)?;
+                let game = item.unpack::<SavedGame>().map(|item| item.document.wells.game);
+                game.map_or(true, |game| game.is_some_and(&matches)).then_some(item.player)
+            };
+            let players: Vec<PlayerId> =
+                page.items.into_iter().flatten().map(Row).filter_map(owner).collect();
+            start = page.last_evaluated_key;
+            if start.is_none() || !players.is_empty() {
+                return Ok(players);
+            }
+        }
     }
 }
 

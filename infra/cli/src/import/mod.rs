@@ -216,8 +216,7 @@ impl Options {
             ..Intent::once(Actor::Operator, table.clock.now())
         };
         let create = |item: &mut Item<SavedGame>, _| {
-            // A game leaves receipts even once it has been reset.
-            if item.header().has_receipts() || item.header().status() == Status::Deleted {
+            if item.has_played() || item.header().status() == Status::Deleted {
                 return Err(());
             }
             item.document.replace_wells(game.clone());

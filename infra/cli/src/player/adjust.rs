@@ -199,11 +199,14 @@ impl Desk {
     }
 
     fn remove(&self, bundle: &Amounts, items: &mut PlayerItems, now: Timestamp) -> Result<Amounts> {
-        let (mut bundle, game) = (bundle.clone(), &mut items.game);
-        let (coins, visit) = (bundle.remove(COINS).map(Amount::of), self.visit(game, now)?);
-        visit.check()?;
-        let taken = game.document.take(visit, self.revision, &bundle);
-        let mut taken = taken.map_err(|fault| explain(&fault, "resource or piece"))?;
+        let (mut bundle, mut taken, game) = (bundle.clone(), Amounts::new(), &mut items.game);
+        let coins = bundle.remove(COINS).map(Amount::of);
+        if !bundle.is_empty() {
+            let visit = self.visit(game, now)?;
+            visit.check()?;
+            let removed = game.document.take(visit, self.revision, &bundle);
+            taken = removed.map_err(|fault| explain(&fault, "resource or piece"))?;
+        }
         taken.extend(change_coins(items, coins, Amount::saturating_sub));
         Ok(taken)
     }

@@ -90,12 +90,10 @@ pub async fn list(Options { wanted, target }: &Options, console: Console) -> Res
 
 pub async fn deliver(who: &Who, id: &str, console: Console) -> Result<()> {
     let (player, (table, stored)) = (who.player, who.open().await?);
-    let transaction = match &look_up(id, &table, console).await?[..] {
-        [(transaction, _)] => transaction.clone(),
-        [(first, _), ..] => {
-            bail!("several purchases have that id: give a whole name, such as {first}")
-        }
-        [] => bail!("the ledger has no such transaction"),
+    let found = look_up(id, &table, console).await?;
+    let [(transaction, _)] = &found[..] else {
+        let names: Vec<_> = found.iter().map(|(of, _)| of.to_string()).collect();
+        bail!("several purchases have that id, so give a whole name: {}", names.join(" or "));
     };
     let (rules, store) = (table.rules_in_play(console).await?, &table.store);
     Past::fetch(&rules, &stored.readable().game, table.clock.now(), store, &mut store.budget())

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wellspring_core::engine::{Record, SavedChain};
+use wellspring_core::engine::{Record, SavedChain, piece_id};
 use wellspring_core::progression::Progress;
 use wellspring_core::wells::Game;
 use wellspring_core::{GameRules, SavedGame, Visit};
@@ -73,11 +73,12 @@ fn wells_rows(game: &Game, visit: &Visit<'_>) -> Rows {
 fn chain_rows(id: &str, chain: &SavedChain) -> Rows {
     let pieces = chain.pieces.iter().map(|piece| {
         let stuck = if piece.is_stuck { ", stuck" } else { "" };
-        ("Piece", format!("{id}_{} at {}{stuck}", piece.level_index + 1, piece.tile))
+        let name = piece_id(id, piece.level_index + 1);
+        ("Piece", format!("{name} at {}{stuck}", piece.tile))
     });
     let queued = chain.levels.iter().zip(1..).filter(|(level, _)| level.queued > 0);
-    let queued =
-        queued.map(|(level, number)| ("Queued", format!("{id}_{number}: {}", level.queued)));
+    let queued = queued
+        .map(|(level, number)| ("Queued", format!("{}: {}", piece_id(id, number), level.queued)));
     pieces.chain(queued).collect()
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 use wellspring_core::GameRules;
-use wellspring_core::engine::{Chain, Label};
+use wellspring_core::engine::{Chain, Label, piece_id};
 use wellspring_core::wells::WATER;
 
 /// The id of the chain that `[[levels]]` stand for.
@@ -113,7 +113,7 @@ fn name(label: &Label) -> String {
 fn piece(chain: &Chain, level: usize, is_well: bool) -> Goal {
     let own_name = chain.names.get(level - 1).cloned();
     Goal {
-        id: format!("{}_{level}", chain.label.id),
+        id: piece_id(&chain.label.id, level),
         name: own_name.unwrap_or_else(|| format!("{} {level}", name(&chain.label))),
         kind: Kind::Piece,
         level,

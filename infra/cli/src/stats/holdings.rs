@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use serde::{Serialize, Serializer};
-use wellspring_core::engine::{Key, Label, Number, Rules, Save};
+use wellspring_core::engine::{Key, Label, Number, Rules, Save, piece_id};
 
 use super::{Scale, share};
 
@@ -82,9 +82,8 @@ impl Holdings {
             actions.map(|of| goal(of.id.clone(), of.name.clone(), of, None)).collect();
         for chain in rules.chains() {
             goals.extend((1..).zip(0..chain.levels()).map(|(level, index)| {
-                let (id, name) =
-                    (format!("{}_{level}", chain.label.id), chain.names.get(index).cloned());
-                goal(id, name, &chain.label, Some(level))
+                let id = piece_id(&chain.label.id, index + 1);
+                goal(id, chain.names.get(index).cloned(), &chain.label, Some(level))
             }));
         }
         let held = |label: &Label| Held {

@@ -1,5 +1,6 @@
 //! Proving who a player is.
 
+pub(crate) mod account_token;
 mod crypto;
 mod issuer;
 mod providers;

@@ -146,10 +146,11 @@ impl Handler for Play {
             let (game, extras) = revisit(call, &turn, |game| self.show(game, false)).await?;
             (game, Extras { notices: Notice::list(&turn.current.document.notices.told), ..extras })
         };
-        let outdated_tag = self.catalogue_tag.filter(|tag| *tag != turn.rules.tag());
-        let catalogue = outdated_tag.map(|_| Catalogue::of(&turn.rules)).transpose()?;
+        let rules = &turn.shown_under;
+        let outdated_tag = self.catalogue_tag.filter(|tag| *tag != rules.tag());
+        let catalogue = outdated_tag.map(|_| Catalogue::of(rules)).transpose()?;
         Ok(PlayReply {
-            state: PlayState::new(game, turn.decided_version, turn.decided_revision),
+            state: PlayState::new(game, turn.decided_version, rules.revision()),
             applied: played.applied,
             refusal: played.refusal.map(|refusal| Problem::from(&Error::Deal(refusal))),
             extras: Extras { catalogue, ..extras },

@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wellspring_store::{Account, Actor, Decision, Intent, Item, PlayerId, StoreError, Unit};
 
-use crate::auth::{ACCESS_TOKEN_SECONDS, Bearer, Identity, RecoveryCode, SessionToken};
-use crate::purchases::account_token;
+use crate::auth::{
+    ACCESS_TOKEN_SECONDS, Bearer, Identity, RecoveryCode, SessionToken, account_token,
+};
 use crate::rejection::Rejection;
 use crate::route::Handler;
 use crate::{ApiError, Call, json};

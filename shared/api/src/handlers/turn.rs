@@ -36,8 +36,8 @@ pub struct Turn<O, T> {
     pub collected: Option<Accrual>,
     /// As this call wrote it or, if it wrote nothing, as it is stored.
     pub decided_version: u64,
-    /// That of `shown`. A write that followed this call's can have made `rules` newer.
-    pub decided_revision: u32,
+    /// Those of `shown`. A write that followed this call's can have made `rules` newer.
+    pub shown_under: Arc<Rulebook>,
     pub current: Item<SavedGame>,
     pub now: Timestamp,
     pub rules: Arc<Rulebook>,
@@ -51,7 +51,6 @@ struct Decided<O, T> {
 
 struct Findings<T> {
     shown: T,
-    revision: u32,
     collected: Accrual,
     ledger: Option<Ledger>,
     failed_formulas: Vec<String>,
@@ -100,7 +99,7 @@ pub async fn take<O: Outcome, T>(
     };
 
     loop {
-        let Ended { result, current, now, change, rules } =
+        let Ended { result, current, now, change, rules, decided_under } =
             call.commit_or(&player, &decide).await?;
         let (result, findings) = match result {
             Ok(Decided { outcome, findings }) => (Ok(outcome), findings),
@@ -116,14 +115,12 @@ pub async fn take<O: Outcome, T>(
             shown: None,
             collected: None,
             decided_version: decided.header().version(),
-            decided_revision: findings.as_ref().map_or(rules.revision(), |found| found.revision),
+            shown_under: if findings.is_some() { decided_under } else { Arc::clone(&rules) },
             current,
             now,
             rules,
         };
-        if let Some(Findings { shown, collected, ledger, failed_formulas, was_halted, .. }) =
-            findings
-        {
+        if let Some(Findings { shown, collected, ledger, failed_formulas, was_halted }) = findings {
             (call.log.failed_formulas, call.log.production_halted) = (failed_formulas, was_halted);
             turn.shown = Some(shown);
             if let Some(change) = change {
@@ -180,7 +177,6 @@ impl Sitting<'_> {
             });
         Findings {
             shown,
-            revision: rules.revision(),
             collected: self.visit.accrual(),
             failed_formulas: failures.collect(),
             was_halted: game.was_halted(),

@@ -19,7 +19,6 @@ pub(super) struct Clerk<'a> {
 }
 
 /// What a decision came to.
-#[derive(Default)]
 pub(super) struct Ruling {
     pub outcome: Outcome,
     pub changes: Vec<Change>,

@@ -3,7 +3,6 @@
 //! A store's module turns a proof or a hook into a `Report`, and does nothing to any game. `clerk`
 //! decides what a report changes, and `booking` takes that through the commit loop.
 
-pub(crate) mod account_token;
 pub(crate) mod admob;
 pub(crate) mod apple;
 mod booking;
@@ -55,7 +54,7 @@ pub(crate) struct Report {
 }
 
 /// What came of a proof or a hook.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "PurchaseOutcome")]
 pub(crate) enum Outcome {
@@ -70,7 +69,6 @@ pub(crate) enum Outcome {
     /// Only from a hook: it is paid for, and names no player.
     Unclaimed,
     /// Only from a hook: there was nothing to do.
-    #[default]
     Ignored,
 }
 

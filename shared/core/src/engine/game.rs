@@ -145,13 +145,6 @@ impl<'r> Game<'r> {
         Some(self.state.balance(self.state.rules.resource_called(id)?))
     }
 
-    /// What `rate(id)` gives. `None` unless `id` is a resource.
-    pub fn rate(&mut self, id: &str) -> Option<Number> {
-        let resource = self.state.rules.resource_called(id)?;
-        self.state.sheet.allow(work::SHEET);
-        Some(self.state.rate_of(resource))
-    }
-
     /// What time did since the save was made.
     pub fn absence(&self) -> &Effect {
         &self.absence

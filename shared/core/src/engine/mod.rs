@@ -51,7 +51,7 @@ pub use game::{Effect, FailedFormula, Game};
 pub use leaderboard::{Leaderboard, Period};
 pub use number::{InvalidNumber, Number};
 pub use problem::{Place, Problem};
-pub use rules::{Chain, Data, Label, Rules};
+pub use rules::{Chain, Data, Label, Rules, piece_id};
 pub(crate) use rules::{Ladder, LadderLevel, check_outline, parse_toml};
 pub use save::{Key, Record, Save, Seed};
 pub use shop::{Ad, Holding, Product, Shop};

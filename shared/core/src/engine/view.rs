@@ -331,10 +331,10 @@ impl Rules {
 
 fn events(rules: &Rules, now: Timestamp) -> BTreeMap<String, Event> {
     let now = now.ms().cast_signed();
-    let timestamp = |ms: i64| Timestamp::EPOCH.plus_ms(ms.cast_unsigned());
     let events = rules.events.iter().filter_map(|event| {
         let (ends_at, starts_at) = (event.schedule.ends_at(now), event.schedule.next_start(now));
-        let view = Event { ends_at: ends_at.map(timestamp), starts_at: starts_at.map(timestamp) };
+        let [ends_at, starts_at] = [ends_at, starts_at].map(|ms| ms.map(Timestamp::nearest));
+        let view = Event { ends_at, starts_at };
         (view != Event::default()).then(|| (event.label.id.clone(), view))
     });
     events.collect()

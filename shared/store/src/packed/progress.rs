@@ -7,7 +7,7 @@ use wellspring_core::progression::{
 };
 
 use super::{amount, decode, encode, id, timestamp};
-use crate::{Document, Item, Outcome, PlayerId, StoreError, leaderboard};
+use crate::{Document, Item, Outcome, PlayerId, StoreError, hill_ranking};
 
 /// A tile is stored as its position here, two to a byte.
 const TILES: [HillTile; 9] = [
@@ -130,7 +130,7 @@ impl Document for Progress {
     }
 
     fn index_attributes(&self, player: PlayerId) -> Vec<(&'static str, String)> {
-        leaderboard::index_attributes(player, self)
+        hill_ranking::index_attributes(player, self)
     }
 }
 

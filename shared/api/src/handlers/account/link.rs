@@ -11,7 +11,7 @@ use crate::rejection::{Error, Rejection};
 use crate::route::Handler;
 use crate::{ApiError, Call, json};
 
-pub const LINKS_MAX: usize = 8;
+const LINKS_MAX: usize = 8;
 
 /// Links an outside identity to this player, who keeps their game. If the identity has another
 /// player, nothing changes.
@@ -49,7 +49,7 @@ impl Handler for Link {
         let owner = store.owner_of_identity(identity.issuer, &identity.subject, &mut call.budget);
         let key @ (player, owner) = match owner.await {
             // It is the identity that is used up, and not the caller who is gone.
-            Err(StoreError::Deleted) => return Err(Error::TooManyLinks.into()),
+            Err(StoreError::Deleted) => return Err(Error::IdentityUsedUp.into()),
             owner => (bearer.player, owner?.player),
         };
 
@@ -60,7 +60,7 @@ impl Handler for Link {
             } else if linking.is_taken() {
                 Err(Error::IdentityTaken)
             } else if linking.account().linked_issuers().len() >= LINKS_MAX {
-                Err(Error::TooManyLinks)
+                Err(Error::TooManyLinks { limit: LINKS_MAX })
             } else {
                 linking.link(key, identity.issuer);
                 Ok(Decision::Write(()))

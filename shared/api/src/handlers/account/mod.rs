@@ -5,9 +5,9 @@ mod name;
 mod own_data;
 mod sign_out;
 
-pub use link::{LINKS_MAX, Link};
+pub use link::Link;
 pub use name::{SetDisplayName, UNNAMED, check_name};
-pub use own_data::{DATA_BYTES_MAX, GetData, SetData};
+pub use own_data::{GetData, SetData};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use sign_out::{SignOut, SignOutOthers};

@@ -12,7 +12,7 @@ use crate::route::Handler;
 use crate::wire::VersionedData;
 use crate::{ApiError, Call, json};
 
-pub const DATA_BYTES_MAX: usize = 8 * 1024;
+const DATA_BYTES_MAX: usize = 8 * 1024;
 /// Well within what JSON parsers take, even inside an export.
 const DEPTH_MAX: usize = 32;
 
@@ -64,7 +64,7 @@ impl Handler for SetData {
         }
         let text = json::render(&data);
         if text.len() > DATA_BYTES_MAX {
-            return Err(Error::DataTooLarge.into());
+            return Err(Error::DataTooLarge { limit: DATA_BYTES_MAX }.into());
         }
 
         let replace = |item: &mut Item<OwnData>, _: &_, _| {

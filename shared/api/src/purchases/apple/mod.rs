@@ -8,7 +8,8 @@ use wellspring_core::engine::Shop;
 use wellspring_core::{Part, Refund, Sale, Timestamp};
 use wellspring_store::Transaction;
 
-use super::{Heard, Report, Sellers, account_token, booking, sale_of};
+use super::{Heard, Report, Sellers, booking, sale_of};
+use crate::auth::account_token;
 use crate::rejection::Error;
 use crate::route::Hook;
 use crate::{Call, json};

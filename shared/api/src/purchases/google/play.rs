@@ -75,7 +75,7 @@ impl Play {
         let der =
             PrivatePkcs8KeyDer::from_pem_slice(private_key.as_bytes()).map_err(|_| UNUSABLE)?;
         let api_url = variable("GOOGLE_PLAY_URL").unwrap_or(API_URL.into());
-        if !(outside::is_private(&api_url) && outside::is_private(&token_uri)) {
+        if !(outside::is_secure(&api_url) && outside::is_secure(&token_uri)) {
             return Err(
                 "GOOGLE_PLAY_URL and the key's token_uri must be https, or http on loopback",
             );

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Placed;
 use crate::Timestamp;
-use crate::engine::rules::{LADDER, Thing, Verb};
+use crate::engine::rules::{LADDER, Thing, Verb, piece_id};
 use crate::engine::state::State;
 use crate::engine::view::Price;
 use crate::engine::{Amounts, Number, Refusal};
@@ -138,7 +138,7 @@ impl State<'_> {
         for (chain, saved) in rules.chains.iter().zip(&self.rest.board.chains) {
             let carried = saved.levels.iter().zip(1..).skip(chain.levels());
             for (level, number) in carried.filter(|(level, _)| level.queued > 0) {
-                queue.insert(format!("{}_{number}", chain.label.id), level.queued.into());
+                queue.insert(piece_id(&chain.label.id, number), level.queued.into());
             }
         }
         queue

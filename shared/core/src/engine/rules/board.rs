@@ -4,7 +4,7 @@ use super::declarations::label;
 use super::document::{Entry, Table};
 use super::names::Reader;
 use super::production::Source;
-use super::{Chain, Deal, Label, Piece, StartingPiece, Thing, Verb};
+use super::{Chain, Deal, Label, Piece, StartingPiece, Thing, Verb, piece_id};
 use crate::engine::{Key, Number, Problem};
 use crate::grid::{Board, Coord};
 
@@ -55,7 +55,7 @@ impl<'d> Reader<'d> {
     ) -> Result<(), Problem> {
         let (chain, first) = (self.rules.chains.len(), self.rules.pieces.len());
         for level in 1..=levels {
-            let id = format!("{}_{level}", label.id);
+            let id = piece_id(&label.id, level);
             self.name(&id, &label.span, Thing::Piece(self.rules.pieces.len()))?;
             let [count, queued, bought] = self.rules.graph.inputs();
             let (deals, rates, rung) = Default::default();

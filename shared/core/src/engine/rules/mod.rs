@@ -23,7 +23,7 @@ use toml::de::DeTable;
 pub use data::Data;
 pub(crate) use document::parse_toml;
 pub(crate) use ladder::{LADDER, Ladder, LadderLevel};
-pub use pieces::Chain;
+pub use pieces::{Chain, piece_id};
 pub(super) use pieces::{Layout, Piece, Rung, StartingPiece, Subject, Verb};
 pub(crate) use sections::check_outline;
 
@@ -32,6 +32,8 @@ use super::mail::Letter;
 use super::time::{Plan, Schedule};
 use super::{Key, Leaderboard, Problem, Shop};
 
+/// A rules file, checked and compiled.
+///
 /// Each list is in order of id, but for a ladder, which comes first, and the leaderboards.
 #[derive(Debug, Default)]
 pub struct Rules {

@@ -42,6 +42,11 @@ pub struct Chain {
     pub(in crate::engine) most_merged: Cell,
 }
 
+/// What the rules and the API call one level of a chain. Levels count from 1.
+pub fn piece_id(chain: &str, level: usize) -> String {
+    format!("{chain}_{level}")
+}
+
 /// One level of a chain.
 #[derive(Debug)]
 pub(in crate::engine) struct Piece {
