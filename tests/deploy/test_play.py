@@ -1,4 +1,4 @@
-"""The stack that the README's first command makes, as players meet it."""
+"""The stack that infra/deploy makes, as players meet it."""
 
 from repository import ROUTES
 
