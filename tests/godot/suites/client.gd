@@ -207,6 +207,21 @@ func test_products_and_ads_are_those_on_offer() -> void:
 	check([game.products.size(), game.products[0].gives], [1, {"gems": "100"}])
 
 
+func test_a_stripe_link_names_this_player_alone() -> void:
+	var game := await opened()
+	var links: Dictionary[String, String] = {
+		"": "?%s",
+		"?": "?%s",
+		"#a?b": "?%s#a?b",
+		"?client_reference_id=other": "?%s",
+		"?a=1&client_reference_id=other&b=?#top": "?a=1&b=?&%s#top",
+	}
+	var naming := "client_reference_id=" + game.account.player_id
+	for ending: String in links:
+		var link := game.stripe_url({"stripeUrl": "https://example.com/bag" + ending})
+		check(link, "https://example.com/bag" + links[ending] % naming)
+
+
 func _with_a_held_command() -> WellspringClient:
 	var game := await opened()
 	# An action's first use goes at once.

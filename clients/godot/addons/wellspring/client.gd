@@ -235,8 +235,13 @@ func stripe_url(product: Dictionary) -> String:
 	if link.is_empty() or account.player_id.is_empty():
 		return ""
 	var page := link.get_slice("#", 0)
-	var naming := ("&" if "?" in page else "?") + "client_reference_id=" + account.player_id
-	return link.insert(page.length(), naming)
+	var path := page.get_slice("?", 0)
+	var query := PackedStringArray()
+	for parameter: String in page.substr(path.length() + 1).split("&", false):
+		if parameter.get_slice("=", 0) != "client_reference_id":
+			query.append(parameter)
+	query.append("client_reference_id=" + account.player_id)
+	return path + "?" + "&".join(query) + link.substr(page.length())
 
 
 func _set_up() -> _Outbox:
