@@ -27,6 +27,12 @@ def gateway_timeout(deliver: Deliver) -> Reply:
     return Reply(504, {}, b'{"message":"Endpoint request timed out"}')
 
 
+def later_outcome(deliver: Deliver) -> Reply:
+    """What a later server might say of a purchase."""
+    reply = json.loads(deliver().body) | {"outcome": "under-review"}
+    return Reply(200, {}, json.dumps(reply).encode())
+
+
 # Each takes the place of one request. With None, the connection closes unanswered.
 FAULTS: dict[str, Callable[[Deliver], Reply | None]] = {
     "none": lambda deliver: deliver(),
@@ -34,8 +40,12 @@ FAULTS: dict[str, Callable[[Deliver], Reply | None]] = {
     "lose-reply": lose_reply,
     "cut-reply": cut_reply,
     "gateway-timeout": gateway_timeout,
+    "later-outcome": later_outcome,
+    "request-timeout": lambda _: Reply(408, {}, b""),
     "throttle": lambda _: Reply(429, {"retry-after": "10"}, b'{"message":"Too Many Requests"}'),
     "wifi-page": lambda _: Reply(200, {}, b"<html>Sign in to this Wi-Fi</html>"),
+    "wifi-json": lambda _: Reply(200, {}, b'{"captive":true}'),
+    "json-null": lambda _: Reply(200, {}, b"null"),
 }
 
 

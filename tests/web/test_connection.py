@@ -1,7 +1,10 @@
 """Retries and batches."""
 
+import json
+
 from player import NETWORK_FAILURE, Player, status_line
 from playwright.sync_api import Request, expect
+from server import ROOT
 
 # The API client alone, beside the game and as the same player.
 NEW_CLIENT = """async ([session, options]) => {
@@ -56,6 +59,41 @@ def test_throttling_outages_and_renewal_keep_the_same_headers(player: Player) ->
     assert attempts == [(attempts[0][0], str(version))] * 4
     assert any(2000 <= ms < 3000 for ms in player.page.evaluate("waits"))
     assert player.account.wells(1) == {(0, 0)}
+
+
+def test_a_first_visit_behind_a_portal_stores_only_a_real_session(player: Player) -> None:
+    player.page.route("**/v1/sign-in", lambda route: route.fulfill(json={"captive": True}), times=1)
+    player.arrange(1000)
+    assert player.account.state()["currencyBalance"] == 1000
+
+
+def test_each_reply_with_members_is_told_from_foreign_json(player: Player) -> None:
+    api = json.loads((ROOT / "docs/openapi.json").read_text())
+
+    def required(schema: dict) -> list[str]:
+        if "$ref" in schema:
+            return required(api["components"]["schemas"][schema["$ref"].split("/")[-1]])
+        inherited = [member for part in schema.get("allOf", []) for member in required(part)]
+        return schema.get("required", []) + inherited
+
+    player.open()
+    is_foreign = "async (reply) => (await import('/api/internal/hallmarks.js')).isForeign(...reply)"
+    for path, methods in api["paths"].items():
+        if "/hooks/" not in path:
+            route, reply = path.removeprefix("/v1/"), methods["post"]["responses"]["200"]
+            least = dict.fromkeys(required(reply["content"]["application/json"]["schema"]))
+            assert not player.page.evaluate(is_foreign, [route, least]), route
+            assert player.page.evaluate(is_foreign, [route, {"captive": True}]) == bool(least), route
+
+
+def test_a_gateways_own_problem_is_a_verdict_with_a_name(player: Player) -> None:
+    player.arrange(1000)
+    player.page.evaluate(NEW_CLIENT, [player.session_token, {}])
+    refusal = {"status": 403, "json": {"title": "No"}, "content_type": "application/problem+json"}
+    player.page.route("**/v1/account/get-data", lambda route: route.fulfill(**refusal), times=1)
+    error = player.page.evaluate("client.getData().catch(({name, status}) => [name, status])")
+    assert error == ["http-error", 403]
+    player.excuse(status_line(403))
 
 
 def test_a_request_that_hangs_is_sent_again(player: Player) -> None:

@@ -16,6 +16,8 @@ import { sleep, Transport } from "./transport.js";
 
 /** The commands that have a route of their own name. Any other type must not be taken for a route. */
 const WELL_ROUTES = ["place-well", "move-well", "merge-wells"];
+/** A purchase with any other outcome, such as one that a later server adds, may still be owed. */
+const FINAL_OUTCOMES = ["granted", "already-granted", "refunded"];
 
 /**
  * A Wellspring player's connection to the API. The first call signs in, as a new guest if the
@@ -204,7 +206,7 @@ export class Client {
       this.#connection.versions.game = version;
       // The purchase has its verdict, which a failure here must not change.
       if (this.game) await Promise.allSettled([this.#fetchState()]);
-      return { gave: {}, ...result, shouldFinish: result.outcome !== "pending" };
+      return { gave: {}, ...result, shouldFinish: FINAL_OUTCOMES.includes(result.outcome) };
     });
   }
 

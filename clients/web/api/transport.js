@@ -1,4 +1,5 @@
 import { ApiError } from "./error.js";
+import { isForeign } from "./internal/hallmarks.js";
 import { Stops } from "./internal/stops.js";
 import { Signal } from "./signal.js";
 
@@ -56,7 +57,7 @@ export class Transport {
     try {
       for (let attempt = 0; ; attempt++) {
         try {
-          return await this.#attempt(url, request);
+          return await this.#attempt(route, url, request);
         } catch (error) {
           const answer = error instanceof ApiError ? error : null;
           if (answer) this.stops.note(answer);
@@ -84,7 +85,7 @@ export class Transport {
   async postAndForget(route, body, headers) {
     try {
       const request = requestOf(body, { ...this.#ownHeaders, ...headers }, true);
-      return await this.#attempt(new URL(`${this.#url}/v1/${route}`), request);
+      return await this.#attempt(route, new URL(`${this.#url}/v1/${route}`), request);
     } catch {
       // Whoever needs the verdict sends the request again.
       return undefined;
@@ -108,17 +109,20 @@ export class Transport {
   }
 
   /**
+   * @param {string} route
    * @param {URL} url
    * @param {RequestInit} request
    */
-  async #attempt(url, request) {
+  async #attempt(route, url, request) {
     // Safari 15 has no `AbortSignal.timeout`.
     const controller = new AbortController();
     const timeout = setTimeout(() => controller.abort(), this.#timeoutMs);
     try {
       const response = await fetch(url, { ...request, signal: controller.signal });
       if (!response.ok) throw await errorFrom(response);
-      return { body: await response.json(), replayed: response.headers.has("Idempotent-Replayed") };
+      const body = await response.json();
+      if (isForeign(route, body)) throw new Error("The reply is not one of Wellspring's.");
+      return { body, replayed: response.headers.has("Idempotent-Replayed") };
     } finally {
       clearTimeout(timeout);
     }
@@ -144,15 +148,17 @@ function requestOf(body, headers, keepalive) {
 
 /** @param {ApiError} error */
 function isVerdict({ name, status }) {
-  return LASTING_FAULTS.includes(name) || (status < 500 && status !== 429);
+  return LASTING_FAULTS.includes(name) || (status < 500 && status !== 408 && status !== 429);
 }
 
 /** @param {Response} response */
 async function errorFrom(response) {
   const { status, headers } = response;
   // Gateways and proxies answer in formats of their own.
-  const problem = headers.get("Content-Type")?.startsWith("application/problem+json")
-    ? await response.json()
+  const isProblemJson = headers.get("Content-Type")?.startsWith("application/problem+json");
+  const body = isProblemJson ? await response.json() : undefined;
+  const problem = body?.name
+    ? { ...body, status }
     : { name: "http-error", status, detail: `The server answered with status ${status}.` };
   return new ApiError(problem, Number(headers.get("Retry-After")) * 1000 || 0);
 }

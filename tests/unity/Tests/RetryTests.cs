@@ -29,6 +29,29 @@ public static class RetryTests
         True(backoffs.Zip(limits, (wait, limit) => wait >= limit / 2 && wait <= limit).All(isWithin => isWithin));
     }
 
+    public static async Task JsonThatIsNotTheApisIsRetried(Server server)
+    {
+        var device = await server.NewPlayerAsync();
+        var tile = device.FreeTiles()[0];
+        Func<Task>[] calls =
+        [
+            device.Wells.GetUpdatedStateAsync,
+            () => device.Wells.PlaceWellAsync(tile),
+            device.Progression.GetAsync,
+            device.Progression.ClaimGiftAsync,
+            device.Account.ExportAsync,
+            () => device.Account.SignOutOthersAsync(),
+            device.Account.SignInAsNewGuestAsync,
+        ];
+        foreach (var call in calls)
+        {
+            device.Sent.Clear();
+            device.Faults.Enqueue(Device.Answer(200, """{"captive":true}"""));
+            await call();
+            Equal(device.Sent[0].Route, device.Sent[1].Route);
+        }
+    }
+
     public static async Task TheServersOwnRateLimitIsWaitedOut(Server server)
     {
         server.Publish(Server.DefaultRules.Replace("writes_per_minute = 600", "writes_per_minute = 2"));
@@ -77,10 +100,13 @@ public static class RetryTests
     public static async Task AGatewaysRefusalIsNotRetried(Server server)
     {
         var device = await server.NewPlayerAsync();
-        device.Faults.Enqueue(Device.Answer(403, """{"message":"Forbidden"}"""));
-        var error = await Throws<WellspringException>(device.Wells.PlaceWellAsync(device.FreeTiles()[0]));
-        Equal((403, "unexpected-reply"), (error.Status, error.Name));
-        Equal(1, device.Sent.Count);
+        foreach (var body in new[] { """{"message":"Forbidden"}""", """{"name":"Proxy","detail":"Blocked"}""" })
+        {
+            device.Faults.Enqueue(Device.Answer(403, body));
+            var error = await Throws<WellspringException>(device.Wells.PlaceWellAsync(device.FreeTiles()[0]));
+            Equal((403, "unexpected-reply"), (error.Status, error.Name));
+        }
+        Equal(2, device.Sent.Count);
         Equal(1000, device.Game.Balance);
     }
 

@@ -12,14 +12,16 @@ const _URL := r"^(https?://[\w.-]{4,})(?::(\d{1,5}))?(/\S*)?$"
 # A member that each reply has. A network's own sign-in page can answer 200 to anything.
 const _HALLMARKS: Dictionary[String, String] = {
 	"account/create-recovery-code": "recoveryCode",
+	"account/export": "playerId",
 	"account/get-data": "version",
 	"account/link": "linked",
 	"account/set-data": "version",
-	"account/sign-out-others": "accessToken",
+	"account/set-name": "name",
+	"account/sign-out-others": "sessionToken",
 	"leaderboard": "own",
 	"play": "game",
 	"purchases/redeem": "outcome",
-	"sign-in": "accessToken",
+	"sign-in": "sessionToken",
 }
 
 var _http: _Http

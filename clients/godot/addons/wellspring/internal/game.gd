@@ -21,6 +21,8 @@ const _Timeline := preload("timeline.gd")
 
 # Ten minutes of five taps a second with no connection.
 const _WAITING_MAX := 3000
+# A purchase with any other outcome, such as one that a later server adds, may still be owed.
+const _FINAL_OUTCOMES: Array[String] = ["granted", "already-granted", "refunded"]
 
 var mirror: _Mirror
 
@@ -195,7 +197,7 @@ func _redeem(request: Dictionary) -> WellspringResult:
 	var redemption := result.value
 	for member: String in ["game", "version", "rulesRevision"]:
 		redemption.erase(member)
-	redemption.merge({"gave": {}, "shouldFinish": redemption.outcome != "pending"})
+	redemption.merge({"gave": {}, "shouldFinish": redemption.outcome in _FINAL_OUTCOMES})
 	return result
 
 

@@ -41,7 +41,7 @@ namespace Wellspring
             }
             try
             {
-                return new Reply(await transport.PostAsync(url, headers, request.Body));
+                return new Reply(request.Route, await transport.PostAsync(url, headers, request.Body));
             }
             catch (TransportException error)
             {

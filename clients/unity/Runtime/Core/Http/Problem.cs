@@ -30,7 +30,8 @@ namespace Wellspring
         public string? Field { get; private set; }
 
         /// <summary>
-        /// The two exceptions can last for days, and every later call would wait behind the one that met them.
+        /// Whether to retry. An unusable save or a delayed purchase can last for days, and every later call
+        /// would wait behind the one that met it.
         /// </summary>
         public bool IsTransient => IsOutage && Name is not ("save-unusable" or "purchase-delayed");
 

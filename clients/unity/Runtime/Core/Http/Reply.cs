@@ -10,18 +10,22 @@ namespace Wellspring
     /// <summary>An HTTP reply, from the API or from whatever stands in front of it.</summary>
     internal sealed class Reply
     {
-        public Reply(HttpReply http)
+        public Reply(string route, HttpReply http)
         {
             Text = http.Body;
             IsReplay = http.Headers.ContainsKey("Idempotent-Replayed");
 
             var json = Json.Parse(http.Body);
             Body = json ?? new JObject();
-            if (http.Status != 200 || json == null)
+            if (http.Status != 200)
             {
-                Problem = Body.ContainsKey("name") && Body.ContainsKey("detail")
+                Problem = Body.ContainsKey("status") && Body.ContainsKey("name") && Body.ContainsKey("detail")
                     ? Problem.From(Body, RetryAfter(http))
                     : Unexpected(http);
+            }
+            else if (json == null || Hallmarks.IsForeign(route, json))
+            {
+                Problem = Unexpected(http);
             }
         }
 

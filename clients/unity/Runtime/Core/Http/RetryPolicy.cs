@@ -4,7 +4,7 @@ using System;
 
 namespace Wellspring
 {
-    /// <summary>How long a call goes on trying after a network failure, a 429 or a 5xx.</summary>
+    /// <summary>How long a call goes on trying after a network failure, a 408, a 429 or a 5xx.</summary>
     public sealed class RetryPolicy
     {
         private readonly Random random = new();
