@@ -94,7 +94,6 @@ func _make(order: Dictionary) -> Variant:
 	var account := _game.account
 	var methods: Dictionary[String, Array] = {
 		"open": [_game.open],
-		"look": [_game.look],
 		"reset": [_game.reset],
 		"pause": [_game.notification.bind(NOTIFICATION_APPLICATION_PAUSED)],
 		"resume": [_game.notification.bind(NOTIFICATION_APPLICATION_RESUMED)],

@@ -4,7 +4,7 @@ A driver takes the arguments URL, FOLDER and CLIENT_VERSION, and keeps the sessi
 each line of JSON on its input, it sets both clocks, starts the calls together, and runs until no
 request is in flight. Then it prints a line that says what the player sees, and what is new:
 
-    {"monotonic": 250, "wall": 1799020800250, "calls": [{"id": 1, "name": "look"}]}
+    {"monotonic": 250, "wall": 1799020800250, "calls": [{"id": 1, "name": "open"}]}
     {"playerId": "35ME...", "amounts": {"ore": "1.5"}, "pieces": [], "mail": [], "isSaved": true,
      "outcomes": [{"id": 1, "value": null}], "events": [{"name": "catalogueChanged"}]}
 

@@ -28,7 +28,6 @@ const game = new LiveGame(client);
 
 const CALLS = {
   open: () => game.open(),
-  look: () => game.look(),
   reset: () => game.reset(),
   pause: () => game.pause(),
   resume: () => game.resume(),

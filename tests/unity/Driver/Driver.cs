@@ -62,7 +62,6 @@ internal sealed class Driver : IDisposable
         return ((string?)json["type"], (string?)json["times"]) switch
         {
             ("buy", _) => PlayCommand.Buy((string)json["piece"]!),
-            ("take", _) => PlayCommand.Take((string)json["piece"]!),
             ("move", _) => PlayCommand.Move(Tile("from"), Tile("to")),
             ("swap", _) => PlayCommand.Swap(Tile("from"), Tile("to")),
             ("merge", _) => PlayCommand.Merge(Tile("from"), Tile("to")),
@@ -114,7 +113,6 @@ internal sealed class Driver : IDisposable
         switch (Text("name"))
         {
             case "open": await game.OpenAsync(); return null;
-            case "look": await game.LookAsync(); return null;
             case "reset": await game.ResetAsync(); return null;
             case "pause": game.Pause(); return null;
             case "resume": game.Resume(); return null;

@@ -56,7 +56,6 @@ namespace UnityEngine
         public static string version => "1.0";
         public static RuntimePlatform platform => RuntimePlatform.Android;
         public static bool runInBackground { get; set; }
-        public static void OpenURL(string url) => StandIn.Current.Drawn.Add(url);
         public static void Quit() => StandIn.Current.HasQuit = StandIn.Current.QuitGuards.All(mayQuit => mayQuit());
     }
 
