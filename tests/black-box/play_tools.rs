@@ -91,6 +91,7 @@ async fn show_and_export_give_the_game_as_it_stands_and_no_seed() {
     for row in ["corn: 268 (20 earned in all)", "gems: 15", "rain: 3590 s to go", "dance: 1"] {
         assert!(shown.contains(row), "{shown}");
     }
+    assert!(!shown.contains("Coins"), "{shown}");
     studio.publish(&FARM.replace("dance =", "waltz =")).await;
     let game = player.call("account/export", json!({})).await.ok()["game"].take();
     assert_eq!(Vec::from_iter(game.as_object().unwrap().keys()), ["lastCallAt", "records", "time"]);

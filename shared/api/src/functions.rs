@@ -64,7 +64,7 @@ pub const LEADERBOARD: Function =
     Function { name: "leaderboard", routes: &[Route::of_game::<leaderboard::PostScore>()] };
 
 /// Its routes need [`Sellers`](crate::purchases::Sellers) among a request's extensions.
-pub const PURCHASES: Function = Function {
+pub(crate) const PURCHASES: Function = Function {
     name: "purchases",
     routes: &[
         Route::of_game::<redeem::Redeem>(),

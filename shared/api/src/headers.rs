@@ -9,7 +9,7 @@ use crate::ApiError;
 
 pub const IDEMPOTENCY_KEY: HeaderName = HeaderName::from_static("idempotency-key");
 pub const BASE_VERSION: HeaderName = HeaderName::from_static("base-version");
-pub const CLIENT_VERSION: HeaderName = HeaderName::from_static("client-version");
+pub(crate) const CLIENT_VERSION: HeaderName = HeaderName::from_static("client-version");
 pub const IDEMPOTENT_REPLAYED: HeaderName = HeaderName::from_static("idempotent-replayed");
 
 /// Those of [`accepted`] that the first release had. Its length is part of its type.

@@ -33,7 +33,7 @@ pub async fn run(function: &Function) -> ExitCode {
     report(function, serve(function, function.routes, |_| {}).await)
 }
 
-/// The same for [`PURCHASES`], which alone is told of the stores, and alone has a schedule.
+/// The same for the `purchases` function, which alone is told of the stores, and alone has a schedule.
 ///
 /// # Panics
 ///

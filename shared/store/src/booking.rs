@@ -28,7 +28,7 @@ pub struct Booking {
 pub struct BookingKey {
     pub transaction: Transaction,
     /// Those who may become its holder.
-    pub players: Vec<PlayerId>,
+    pub(crate) players: Vec<PlayerId>,
 }
 
 /// One player in a booking. Their items are written only if they have been changed.

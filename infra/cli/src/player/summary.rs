@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use wellspring_core::engine::{Record, SavedChain, piece_id};
 use wellspring_core::progression::Progress;
 use wellspring_core::wells::Game;
-use wellspring_core::{GameRules, SavedGame, Visit};
+use wellspring_core::{Amount, GameRules, SavedGame, Visit};
 use wellspring_store::{Document, Item, PlayerId, SalvagedPlayer, Unit};
 
 use crate::console::{date, one_line};
@@ -29,7 +29,7 @@ pub fn summary(
         rows.extend(game_rows(game, visit, rules));
     }
     if !player.is_lost(Progress::KIND) {
-        rows.extend(progress_rows(progress));
+        rows.extend(progress_rows(progress, rules));
     }
     let unreadable = player.unreadable().iter();
     rows.extend(unreadable.map(|item| ("Unreadable", format!("{}: {}", item.kind, item.cause))));
@@ -97,9 +97,12 @@ fn record_row(
     }
 }
 
-fn progress_rows(progress: &Progress) -> Rows {
+fn progress_rows(progress: &Progress, rules: &GameRules) -> Rows {
     let characters = progress.characters.iter().map(|(id, owned)| {
         ("Character", format!("{id}, level {}, stage {}", owned.level, owned.stage))
     });
-    [("Coins", progress.coins.to_string())].into_iter().chain(characters).collect()
+    // Many games have `coins` of their own, which an empty row would seem to be about.
+    let has_coins = rules.wells().is_some() || progress.coins != Amount::ZERO;
+    let coins = has_coins.then(|| ("Coins", progress.coins.to_string()));
+    coins.into_iter().chain(characters).collect()
 }

@@ -116,7 +116,7 @@ impl<'r> Game<'r> {
     }
 
     /// Mail can be for those who joined before some time. A player with no date did.
-    pub fn set_joined_at(&mut self, time: Option<Timestamp>) {
+    pub(crate) fn set_joined_at(&mut self, time: Option<Timestamp>) {
         self.state.joined_at = time;
     }
 

@@ -46,7 +46,7 @@ pub struct Ad {
 #[non_exhaustive]
 pub struct Holding {
     /// How much it adds to `done` of the product.
-    pub units: Number,
+    pub(crate) units: Number,
     pub resources: Amounts,
 }
 

@@ -76,7 +76,7 @@ impl Snapshot {
         Ok(())
     }
 
-    pub fn is_occupied(&self, tile: Tile) -> bool {
+    pub(crate) fn is_occupied(&self, tile: Tile) -> bool {
         self.wells.contains_key(&tile) || self.obstacles.contains(&tile)
     }
 
