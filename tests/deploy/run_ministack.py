@@ -1,7 +1,7 @@
 """Runs MiniStack, after adding the seven things that the templates need and it lacks.
 
-They reach into its private parts, so its version is pinned. docs/deploy-tests.md lists them, because
-what they do is our reading of AWS and not an independent one.
+They reach into its private parts, so its version is pinned. docs/deploy-tests.md lists them,
+because what they do is our reading of AWS and not an independent one.
 """
 
 import json

@@ -32,9 +32,8 @@ def test_it_has_the_clients_and_the_licences_of_what_is_linked(bundle):
 
 
 def test_it_is_refused_for_arm64(aws, bundle):
-    result = aws.attempt(
-        f"cd '{bundle.backend}'; sam deploy --stack-name arm --parameter-overrides Architecture=arm64"
-    )
+    deploy = "sam deploy --stack-name arm --parameter-overrides Architecture=arm64"
+    result = aws.attempt(f"cd '{bundle.backend}'; {deploy}")
 
     assert result.returncode != 0
     assert "Architecture" in result.stdout.rpartition("Error")[2]

@@ -71,6 +71,18 @@ def test_every_recipe_has_a_test():
     assert [each for each in PAGE.headings if name_of_test(each) not in globals()] == []
 
 
+def test_the_game_in_the_readme(play):
+    (game,) = Page("../README.md").blocks(INTRODUCTION, "toml")
+    player = play(game)
+    player.do("trees", 2)
+    assert growth(player, "apples", 2 * MINUTE) == 120
+
+    player.do("ladders")
+    assert player.buy("gem_pack") == {"gems": 100}
+    player.do("clear_sky")
+    assert growth(player, "apples", HOUR) == 6 * 600 + 2 * 3000
+
+
 def test_energy(player):
     assert player.do("forage", "max") == {"apples": 500}
     player.call("reset")
