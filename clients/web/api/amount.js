@@ -14,9 +14,10 @@ export class Amount {
   #magnitude;
 
   /**
-   * The number `coefficient * 10 ** exponent`. `Amount.of` is the usual way to make one.
+   * The number `coefficient * 10 ** exponent`. Outside this class, use `Amount.of`.
    * @param {bigint} coefficient
    * @param {number} exponent
+   * @internal
    */
   constructor(coefficient, exponent) {
     const excess = Math.max(0, digitsOf(coefficient).length - DIGITS);

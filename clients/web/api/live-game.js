@@ -10,7 +10,7 @@ import { Mirror } from "./internal/mirror.js";
 import { PlayRoute } from "./internal/play-route.js";
 import { Scorekeeper } from "./internal/scorekeeper.js";
 import { Sightings } from "./internal/sightings.js";
-import { snapshot } from "./queue.js";
+import { snapshot } from "./internal/snapshot.js";
 import { Signal } from "./signal.js";
 
 /** @import { AmountLike } from "./amount.js" */

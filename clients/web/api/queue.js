@@ -1,20 +1,27 @@
 import { ApiError, isProblem } from "./error.js";
+import { snapshot } from "./internal/snapshot.js";
 import { Signal } from "./signal.js";
 
 /** @import { Command, GameReply, Problem } from "./types.js" */
 
 const BATCH_MAX = 50;
 
-/** @typedef {{applied: number, refusal?: Problem}} Verdict */
 /** @typedef {GameReply & {applied: number, refusal?: Problem}} BatchReply */
 /** @typedef {{command: Command, resolve: (reply: GameReply) => void, reject: (error: unknown) => void}} Waiting */
 
 /**
+ * @internal
+ * @typedef {{applied: number, refusal?: Problem}} Verdict
+ */
+
+/**
  * Sends commands as one request. `batch` is the same object for as long as they are that request.
+ * @internal
  * @typedef {(commands: any[], batch: object) => Promise<Verdict>} Sender
  */
 
 /**
+ * @internal
  * @typedef {object} Entry A command, or a call.
  * @property {Sender} send
  * @property {unknown} [command]
@@ -26,7 +33,10 @@ const BATCH_MAX = 50;
 
 /** Runs calls one at a time and in order. Commands that wait next to each other go together. */
 export class Queue {
-  /** @type {Signal<ApiError>} A call or a whole batch was rejected, whoever made it. */
+  /**
+   * @type {Signal<ApiError>} A call or a whole batch was rejected, whoever made it.
+   * @internal
+   */
   failed = new Signal();
   /** @type {Entry[]} */
   #waiting = [];
@@ -63,6 +73,7 @@ export class Queue {
    * @param {Sender} send
    * @param {boolean} [isHeld] It then waits for a full batch, an entry that is not held, or `release`.
    * @returns {Promise<{reply: any, index: number}>} The reply that applied it, and its place there.
+   * @internal
    */
   add(command, send, isHeld = false) {
     return new Promise((resolve, reject) => {
@@ -71,6 +82,7 @@ export class Queue {
     });
   }
 
+  /** @internal */
   release() {
     for (const entry of this.#waiting) entry.isHeld = false;
     // Later, so that commands which are made together go together.
@@ -82,6 +94,7 @@ export class Queue {
    * their turn and be the same requests when it comes.
    * @param {Sender} send
    * @returns {{commands: any[], batch: object, isNext: boolean}[]} `isNext` if nothing is in its way.
+   * @internal
    */
   seal(send) {
     const groups = this.#inFlight ? [this.#inFlight.entries] : [];
@@ -100,6 +113,7 @@ export class Queue {
   /**
    * Rejects all that has not been sent.
    * @param {Error} error
+   * @internal
    */
   abandon(error) {
     if (this.#inFlight) this.#inFlight.abandonedBy = error;
@@ -119,18 +133,6 @@ export class Queue {
         for (const { reject } of this.#waiting.splice(0, untried.length)) reject(abandonedBy);
     }
   }
-}
-
-/**
- * A command as it will be sent, whatever its maker does with it afterwards. Throws if it cannot be.
- * @template T
- * @param {T} command
- * @returns {T}
- */
-export function snapshot(command) {
-  const json = JSON.stringify(command);
-  if (!json?.startsWith("{")) throw new TypeError("A command has to be an object.");
-  return JSON.parse(json);
 }
 
 /**

@@ -25,7 +25,10 @@ const RENEW_AFTER = 0.9;
 export class Session {
   /** @type {Signal<ApiError>} The server will not take this session again. Ask the player. */
   ended = new Signal();
-  /** @type {Signal<ApiError>} Here or in another tab. The error is for what was meant for the last. */
+  /**
+   * @type {Signal<ApiError>} Here or in another tab. The error is for what was meant for the last.
+   * @internal
+   */
   playerChanged = new Signal();
   /** @type {Grant | undefined} */
   #grant;
@@ -48,11 +51,15 @@ export class Session {
     return this.#grant?.playerId;
   }
 
+  /** @internal */
   get appAccountToken() {
     return this.#grant?.appAccountToken;
   }
 
-  /** Whether a request can start without signing in first. */
+  /**
+   * Whether a request can start without signing in first.
+   * @internal
+   */
   get isReady() {
     const grant = this.#grant;
     return grant?.sessionToken === this.#storedToken && performance.now() < grant.renewAt;
@@ -89,6 +96,7 @@ export class Session {
    * @param {string} route
    * @param {object} body
    * @param {Record<string, string>} headers
+   * @internal
    */
   async postAndForget(route, body, headers) {
     if (this.#grant?.sessionToken !== this.#storedToken) return undefined;
@@ -114,6 +122,7 @@ export class Session {
   /**
    * @param {boolean} unlink
    * @returns {Promise<{linked: string[]}>}
+   * @internal
    */
   async closeOthers(unlink) {
     const { linked, ...grant } = await this.#postAboutSelf("account/sign-out-others", { unlink });
@@ -121,6 +130,7 @@ export class Session {
     return { linked };
   }
 
+  /** @internal */
   async close() {
     await this.#postAboutSelf("account/sign-out", {});
     // The server would take the token in hand until it ran out.
@@ -128,7 +138,10 @@ export class Session {
     this.ended.emit(clientError("session-unknown"));
   }
 
-  /** Rejects with "player-changed" if it finds that another tab has signed in as someone else. */
+  /**
+   * Rejects with "player-changed" if it finds that another tab has signed in as someone else.
+   * @internal
+   */
   async accessToken() {
     const sessionToken = await this.#ownToken();
     if (this.#grant && this.isReady) return this.#grant.accessToken;

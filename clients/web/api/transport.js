@@ -22,6 +22,7 @@ export function sleep(ms) {
 export class Transport {
   /** @type {Signal<boolean>} Whether a request is waiting to be tried again. */
   retrying = new Signal();
+  /** @internal */
   stops = new Stops();
   #url;
   #timeoutMs;
@@ -71,6 +72,7 @@ export class Transport {
     }
   }
 
+  /** @internal */
   retryNow() {
     this.#endBackoff?.();
   }
@@ -81,6 +83,7 @@ export class Transport {
    * @param {object} body
    * @param {Record<string, string>} headers
    * @returns {Promise<Reply | undefined>} Nothing, if it failed in any way.
+   * @internal
    */
   async postAndForget(route, body, headers) {
     try {
@@ -96,6 +99,7 @@ export class Transport {
    * Waits before the next `post`, or its next attempt.
    * @param {number} attempt The one that failed, from 0.
    * @returns {Promise<void>}
+   * @internal
    */
   backOff(attempt, retryAfterMs = 0) {
     this.retrying.emit(true);

@@ -31,13 +31,33 @@ const handedOut = new Set();
 const underWay = new Set();
 
 /**
+ * What is tagged `@internal` is promised to nobody.
+ * @param {ts.Declaration | undefined} node
+ */
+function isInternal(node) {
+  // A typedef is itself a tag, beside the others of its comment.
+  const tags = node && (ts.isJSDoc(node.parent) ? node.parent.tags : ts.getJSDocTags(node));
+  return tags?.some(({ tagName }) => tagName.text === "internal");
+}
+
+/** @param {ts.Symbol} symbol */
+const isPromised = (symbol) => !symbol.declarations?.some(isInternal);
+
+/**
+ * @param {ts.Type} type
+ * @param {ts.SignatureKind} kind
+ */
+const promisedSignatures = (type, kind) =>
+  checker.getSignaturesOfType(type, kind).filter(({ declaration }) => !isInternal(declaration));
+
+/**
  * @param {string} file
  * @returns {Map<string, ts.Symbol>}
  */
 function exportsOf(file) {
   const source = program.getSourceFile(file);
   const exporter = source && checker.getSymbolAtLocation(source);
-  const symbols = exporter ? checker.getExportsOfModule(exporter) : [];
+  const symbols = exporter ? checker.getExportsOfModule(exporter).filter(isPromised) : [];
   return new Map(
     symbols.map((symbol) => [
       symbol.name,
@@ -75,7 +95,10 @@ const signaturesOf = (type) => [...type.getConstructSignatures(), ...type.getCal
 
 /** @param {ts.Type} type */
 const propertiesOf = (type) =>
-  type.getProperties().filter(({ name }) => !name.startsWith("#") && name !== "prototype");
+  type
+    .getProperties()
+    .filter(isPromised)
+    .filter(({ name }) => !name.startsWith("#") && name !== "prototype");
 
 /**
  * What an array, a promise or the like holds.
@@ -166,7 +189,7 @@ function unionBreaks(path, released, today, flow) {
  */
 function shapeBreaks(path, released, today, flow) {
   const found = propertiesOf(released).flatMap((old) => {
-    const now = today.getProperty(old.name);
+    const now = propertiesOf(today).find(({ name }) => name === old.name);
     const member = `${path}.${old.name}`;
     return now ? breaks(member, typeOf(old), typeOf(now), flow) : [`${member} is gone`];
   });
@@ -181,7 +204,7 @@ function shapeBreaks(path, released, today, flow) {
     found.push(...(now ? breaks(member, type, now.type, flow) : [`${member} is gone`]));
   }
   for (const kind of [ts.SignatureKind.Call, ts.SignatureKind.Construct]) {
-    const [before, after] = [released, today].map((one) => checker.getSignaturesOfType(one, kind));
+    const [before, after] = [released, today].map((one) => promisedSignatures(one, kind));
     for (const [index, old] of before.entries()) {
       const now = after[index];
       found.push(...(now ? signatureBreaks(path, old, now, flow) : [`${path}() is gone`]));
