@@ -1,9 +1,9 @@
 // Playing on the board. A press selects a piece, and another taps it. A drag, the M key or the Move
 // button lifts it, and it is then put down on any tile.
 
-import { byId } from "../api/internal/by-id.js";
 import { h } from "../ui/dom.js";
 import { toast } from "../ui/feedback.js";
+import { byId } from "./by-id.js";
 import { makeDeal } from "./deals.js";
 import { actionOffer } from "./offers.js";
 import { Tiles } from "./tiles.js";

@@ -1,15 +1,15 @@
 // Timers and events: how far along they are, and the strip of those that no tab lists.
 
-import { byId } from "../api/internal/by-id.js";
 import { h, setText } from "../ui/dom.js";
 import { aboutButton } from "./about.js";
+import { byId } from "./by-id.js";
 import { tint } from "./colour.js";
 import { showOdds } from "./dialogs.js";
 import { iconOf } from "./icons.js";
 import { overflowBox } from "./overflow.js";
 import { listOf, setAttribute } from "./parts.js";
 import { tokens } from "./tokens.js";
-import { countdown, portions } from "./words.js";
+import { countdown, portions, timeUntil } from "./words.js";
 
 /** @import { Look } from "./looks.js" */
 /** @import { Part } from "./parts.js" */
@@ -28,9 +28,9 @@ const QUICKEST_ROUND_SECONDS = 0.5;
 export function readClock(game, { id, kind }) {
   if (kind === "event") {
     const { endsAt, startsAt } = byId(game.view.events, id) ?? {};
-    const until = (/** @type {number} */ moment) => countdown((moment - game.now()) / 1000);
-    if (endsAt) return { text: `${until(endsAt)} left`, share: 1, isRunning: true };
-    return startsAt ? { text: `in ${until(startsAt)}`, share: 0, isRunning: false } : undefined;
+    if (endsAt) return { text: `${timeUntil(game, endsAt)} left`, share: 1, isRunning: true };
+    if (startsAt) return { text: `in ${timeUntil(game, startsAt)}`, share: 0, isRunning: false };
+    return undefined;
   }
   const round = game.timer(id);
   if (!round) return undefined;

@@ -1,9 +1,9 @@
 // Pressing something. Only the server refuses: what looks too dear is dimmed, and still sent.
 
 import { isProblem } from "../api/error.js";
-import { byId } from "../api/internal/by-id.js";
 import { h, setText } from "../ui/dom.js";
 import { attempt, toast } from "../ui/feedback.js";
+import { byId } from "./by-id.js";
 import { confirmRestart } from "./dialogs.js";
 import { floatUp } from "./flourish.js";
 import { setAttribute } from "./parts.js";

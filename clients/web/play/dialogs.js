@@ -1,7 +1,7 @@
-import { byId } from "../api/internal/by-id.js";
 import { h } from "../ui/dom.js";
 import { announce, attempt, dialog } from "../ui/feedback.js";
 import { duration } from "../ui/format.js";
+import { byId } from "./by-id.js";
 import { iconOf } from "./icons.js";
 import { fixedTokens, tokens } from "./tokens.js";
 import { filledIn, portions } from "./words.js";

@@ -1,6 +1,6 @@
 // Telling the player what their timers have rolled.
 
-import { byId } from "../api/internal/by-id.js";
+import { byId } from "./by-id.js";
 import { floatUp } from "./flourish.js";
 import { portions } from "./words.js";
 

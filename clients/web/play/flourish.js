@@ -1,18 +1,12 @@
 // Passing signs that something happened.
 
-import { animate, fill, h } from "../ui/dom.js";
+import { animate, fill, h, pop } from "../ui/dom.js";
 import { fixedTokens } from "./tokens.js";
 
 /** @import { Portion } from "./words.js" */
 
 const FLOAT_MS = 900;
 const PRIZE_MS = 4000;
-const POP = [{ transform: "scale(0.6)" }, { transform: "scale(1.15)" }, { transform: "none" }];
-
-/** @param {Element} node */
-export function pop(node) {
-  animate(node, POP, 240);
-}
 
 /**
  * Lets a gain drift up from the control that earned it.

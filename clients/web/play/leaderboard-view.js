@@ -1,15 +1,15 @@
 // One leaderboard: its round, its prizes and its ranks.
 
 import { Amount } from "../api/amount.js";
-import { byId } from "../api/internal/by-id.js";
 import { icon } from "../art/art.js";
 import { fill, h } from "../ui/dom.js";
 import { number, ordinal } from "../ui/format.js";
 import { standingRow } from "../ui/standings.js";
+import { byId } from "./by-id.js";
 import { iconOf } from "./icons.js";
 import { showText } from "./parts.js";
 import { fixedTokens } from "./tokens.js";
-import { countdown, filledIn, portions } from "./words.js";
+import { filledIn, portions, timeUntil } from "./words.js";
 
 /** @import { Leaderboard, Placing } from "../api/play-types.js" */
 /** @import { Look, Looks } from "./looks.js" */
@@ -73,14 +73,13 @@ export function leaderboardView(game) {
  * @param {Leaderboard["round"]} round
  */
 function roundInWords(game, board, round) {
-  const until = (/** @type {number} */ moment) => countdown((moment - game.now()) / 1000);
-  if (round && game.now() < round.endsAt) return `Ends in ${until(round.endsAt)}`;
+  if (round && game.now() < round.endsAt) return `Ends in ${timeUntil(game, round.endsAt)}`;
 
   const event = game.catalogue.leaderboards?.find(({ id }) => id === board)?.event;
   const { startsAt, endsAt } = (event && byId(game.view.events, event)) || {};
   const next =
     startsAt && !endsAt
-      ? `The ${round ? "next" : "first"} round begins in ${until(startsAt)}.`
+      ? `The ${round ? "next" : "first"} round begins in ${timeUntil(game, startsAt)}.`
       : "";
   const last = round && (round.final ? "These ranks are final." : "This round is over.");
   return [last, next].filter(Boolean).join(" ");

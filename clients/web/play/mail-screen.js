@@ -7,7 +7,7 @@ import { iconOf } from "./icons.js";
 import { Looks, letterLook } from "./looks.js";
 import { listOf, showIf, showText, whileShown } from "./parts.js";
 import { tokens } from "./tokens.js";
-import { countdown, inWords, portions } from "./words.js";
+import { inWords, portions, timeUntil } from "./words.js";
 
 /** @import { Letter } from "../api/play-types.js" */
 /** @import { OpenGame } from "./types.js" */
@@ -78,7 +78,7 @@ function letterCard(game, letter) {
       const shown = portions(looks, gives);
       gifts.draw(shown);
       setText(button, shown.length ? "Claim" : "Dismiss");
-      showText(deadline, until ? `${countdown((until - game.now()) / 1000)} left` : "");
+      showText(deadline, until ? `${timeUntil(game, until)} left` : "");
     },
   };
 }

@@ -1,6 +1,6 @@
 // What the panel lists, and under which tab. Nothing here touches the page.
 
-import { byId } from "../api/internal/by-id.js";
+import { byId } from "./by-id.js";
 import { readClock } from "./clocks.js";
 
 /** @import { Price } from "../api/play-types.js" */

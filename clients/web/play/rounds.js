@@ -1,7 +1,7 @@
 // What a timer's round takes and pays, which the player wants to know before they start it.
 
-import { byId } from "../api/internal/by-id.js";
 import { h, setText } from "../ui/dom.js";
+import { byId } from "./by-id.js";
 import { showOdds } from "./dialogs.js";
 import { iconOf } from "./icons.js";
 import { listOf } from "./parts.js";

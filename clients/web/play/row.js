@@ -1,5 +1,5 @@
-import { byId } from "../api/internal/by-id.js";
 import { h, setText } from "../ui/dom.js";
+import { byId } from "./by-id.js";
 import { progressBar, readClock } from "./clocks.js";
 import { tint } from "./colour.js";
 import { dealButton } from "./deals.js";

@@ -1,9 +1,8 @@
 // What a game with no board has to look at: everything that the player has bought, in rows.
 
-import { byId } from "../api/internal/by-id.js";
-import { h, setText } from "../ui/dom.js";
+import { h, pop, setText } from "../ui/dom.js";
+import { byId } from "./by-id.js";
 import { tint } from "./colour.js";
-import { pop } from "./flourish.js";
 import { iconOf } from "./icons.js";
 import { listOf, showText } from "./parts.js";
 import { counted, filledIn } from "./words.js";

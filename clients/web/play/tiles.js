@@ -1,9 +1,9 @@
 // The board's grid: what each tile looks like, and which one a pointer or a key means.
 
-import { fill, h, setText } from "../ui/dom.js";
+import { fill, h, pop, setText } from "../ui/dom.js";
 import { draggable } from "../ui/drag.js";
+import { navigateByKeys } from "../ui/grid-keys.js";
 import { tint } from "./colour.js";
-import { pop } from "./flourish.js";
 import { iconOf } from "./icons.js";
 import { setAttribute } from "./parts.js";
 
@@ -24,8 +24,6 @@ import { setAttribute } from "./parts.js";
  * @property {(tile: number | undefined) => void} onDrop
  */
 
-/** @type {Partial<Record<string, [number, number]>>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** A board that would need smaller tiles than a finger can hit scrolls instead. */
 const SMALLEST_TILE_PX = 30;
 const LARGEST_TILE_PX = 116;
@@ -40,7 +38,6 @@ export class Tiles {
   #drawn = [];
   /** @type {(Look | undefined)[]} */
   #pieces = [];
-  #tabStop = 0;
 
   /**
    * @param {{width: number, height: number}} size
@@ -49,7 +46,7 @@ export class Tiles {
   constructor({ width, height }, hooks) {
     this.#width = width;
     this.buttons = Array.from({ length: width * height }, (_, tile) => this.#make(tile, hooks));
-    this.buttons[0].tabIndex = 0;
+    navigateByKeys(this.buttons, width);
     this.#grid = h("div", { class: "grid", role: "group", "aria-label": "Board" }, ...this.buttons);
     this.element = h("div", { class: "grounds" }, this.#grid);
     this.element.style.setProperty("--columns", `${width}`);
@@ -97,15 +94,7 @@ export class Tiles {
     const isOdd = ((tile % this.#width) + Math.floor(tile / this.#width)) % 2;
     const button = h("button", {
       class: isOdd ? "cell odd" : "cell",
-      tabindex: -1,
       onclick: () => onPress(tile),
-      onkeydown: (event) => this.#step(event, tile),
-      // The board is one stop for the Tab key, which returns to the tile that it left.
-      onfocus: () => {
-        this.buttons[this.#tabStop].tabIndex = -1;
-        this.#tabStop = tile;
-        button.tabIndex = 0;
-      },
     });
     draggable(button, {
       canStart: () => canDrag(tile),
@@ -116,18 +105,5 @@ export class Tiles {
       },
     });
     return button;
-  }
-
-  /**
-   * @param {KeyboardEvent} event
-   * @param {number} from
-   */
-  #step(event, from) {
-    const step = ARROWS[event.key];
-    if (!step) return;
-    event.preventDefault();
-    const column = (from % this.#width) + step[0];
-    if (column < 0 || column >= this.#width) return;
-    this.buttons[from + step[0] + step[1] * this.#width]?.focus();
   }
 }

@@ -1,13 +1,13 @@
 // Under the board: the selected piece and what can be done with it, and the queue.
 
-import { byId } from "../api/internal/by-id.js";
 import { fill, h, setText } from "../ui/dom.js";
+import { byId } from "./by-id.js";
 import { dealButton, makeDeal } from "./deals.js";
 import { showOdds } from "./dialogs.js";
 import { iconOf } from "./icons.js";
 import { listOf, setAttribute, showIf, showText } from "./parts.js";
 import { tokens } from "./tokens.js";
-import { countdown, filledIn, inWords, portions, short } from "./words.js";
+import { filledIn, inWords, portions, short, timeUntil } from "./words.js";
 
 /** @import { Board as PlayBoard, Piece } from "../api/play-types.js" */
 /** @import { Part } from "./parts.js" */
@@ -114,7 +114,7 @@ function noteOn({ game, looks }, board, { piece: id, stuck, fullAt = 0 }) {
   const merge = byId(board.offers, id)?.merge;
   const costs = portions(looks, merge?.costs);
   if (stuck) return "Stuck. Merge its twin onto it.";
-  if (fullAt > game.now()) return `Ready in ${countdown((fullAt - game.now()) / 1000)}`;
+  if (fullAt > game.now()) return `Ready in ${timeUntil(game, fullAt)}`;
   if (costs.length) return `Merge: ${inWords(costs)}`;
   if (look.rank?.isTop) return filledIn(game, look.text) || "It merges no further.";
   return merge ? filledIn(game, look.text) || `Level ${look.rank?.level}` : "Merging is locked.";

@@ -1,6 +1,6 @@
-import { byId } from "../api/internal/by-id.js";
 import { h, setText } from "../ui/dom.js";
 import { aboutButton } from "./about.js";
+import { byId } from "./by-id.js";
 import { tint } from "./colour.js";
 import { iconOf } from "./icons.js";
 import { overflowBox } from "./overflow.js";

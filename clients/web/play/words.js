@@ -1,7 +1,7 @@
 // Numbers, times and prices, as the player reads them.
 
 import { Amount } from "../api/amount.js";
-import { byId } from "../api/internal/by-id.js";
+import { byId } from "./by-id.js";
 
 /** @import { OpenGame } from "./types.js" */
 /** @import { Amounts, Catalogue } from "../api/play-types.js" */
@@ -55,6 +55,14 @@ export function countdown(seconds) {
   const index = UNITS.findIndex(([, size]) => whole >= size);
   const [[large, size], [small, smallSize]] = UNITS.slice(index);
   return `${Math.floor(whole / size)}${large} ${Math.floor((whole % size) / smallSize)}${small}`;
+}
+
+/**
+ * @param {OpenGame} game
+ * @param {number} moment By the server's clock.
+ */
+export function timeUntil(game, moment) {
+  return countdown((moment - game.now()) / 1000);
 }
 
 /**

@@ -1,16 +1,13 @@
 import { icon, wellPicture } from "../art/art.js";
 import { dropCommand, isBlocked, refusalOf, sameTile, wellAt } from "../game/moves.js";
-import { animate, fill, h } from "./dom.js";
+import { fill, h, pop } from "./dom.js";
 import { draggable } from "./drag.js";
+import { navigateByKeys } from "./grid-keys.js";
 
 /** @import { Game } from "../api/predict.js" */
 /** @import { Command, Coord } from "../api/types.js" */
 
 /** @typedef {{coord: Coord, button: HTMLButtonElement, content?: string, levelNumber?: number}} Tile */
-
-/** @type {Partial<Record<string, [number, number]>>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const POP = [{ scale: 0.5 }, { scale: 1.15 }, { scale: 1 }];
 
 /** The tiles. A well is picked up by a drag, a tap or a key, and put down the same way. */
 export class Board {
@@ -59,23 +56,19 @@ export class Board {
     this.#tiles = Array.from({ length: width * height }, (_, index) =>
       this.#makeTile({ x: index % width, y: Math.floor(index / width) }),
     );
-    this.#tiles[0].button.tabIndex = 0;
+    const buttons = this.#tiles.map(({ button }) => button);
+    navigateByKeys(buttons, width);
     this.element.style.setProperty("--columns", `${width}`);
     this.element.style.setProperty("--rows", `${height}`);
-    fill(this.element, ...this.#tiles.map(({ button }) => button));
+    fill(this.element, ...buttons);
   }
 
   /** @param {Coord} coord */
   #makeTile(coord) {
     const button = h("button", {
       class: (coord.x + coord.y) % 2 ? "tile odd" : "tile",
-      tabindex: -1,
       onclick: () => this.#choose(coord),
-      onkeydown: (event) => this.#press(event, coord),
-      // The board is one stop for the Tab key, which returns to the tile that it left.
-      onfocus: () => {
-        for (const tile of this.#tiles) tile.button.tabIndex = tile.button === button ? 0 : -1;
-      },
+      onkeydown: ({ key }) => key === "Escape" && this.#hold(null),
     });
     draggable(button, {
       canStart: () => wellAt(this.#game(), coord) !== undefined,
@@ -90,19 +83,6 @@ export class Board {
     if (this.#held) this.#drop(coord);
     else if (wellAt(this.#game(), coord)) this.#hold(coord);
     else this.#play({ type: "place-well", coord });
-  }
-
-  /**
-   * @param {KeyboardEvent} event
-   * @param {Coord} from
-   */
-  #press(event, from) {
-    if (event.key === "Escape") this.#hold(null);
-    const step = ARROWS[event.key];
-    if (!step) return;
-    event.preventDefault();
-    const to = { x: from.x + step[0], y: from.y + step[1] };
-    this.#tiles.find(({ coord }) => sameTile(coord, to))?.button.focus();
   }
 
   /** @param {Coord | null} coord */
@@ -133,7 +113,7 @@ function drawContent(tile, game) {
   const piece = level && h("span", { class: "piece" }, wellPicture(level), badge);
   fill(tile.button, piece, blocked && icon("rock"));
   tile.button.classList.toggle("filled", level !== undefined);
-  if (piece && tile.content) animate(piece, POP, 250);
+  if (piece && tile.content) pop(piece);
   tile.content = content;
   tile.levelNumber = level?.number;
 }

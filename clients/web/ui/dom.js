@@ -55,3 +55,11 @@ export function animate(node, frames, ms) {
   const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
   return node.animate(frames, { duration: still ? 0 : ms, easing: "ease-out" });
 }
+
+/**
+ * Draws the eye to something that has just appeared.
+ * @param {Element} node
+ */
+export function pop(node) {
+  animate(node, [{ scale: 0.5 }, { scale: 1.15 }, { scale: 1 }], 250);
+}

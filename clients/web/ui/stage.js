@@ -175,8 +175,8 @@ export class Stage {
    * @param {string} arrow
    */
   #hopButton(tap, label, arrow) {
-    // The variation selector keeps phones from drawing the arrow as an emoji.
     const onclick = () => this.#tap(tap);
+    // The variation selector keeps phones from drawing the arrow as an emoji.
     return h("button", { class: "hop", "aria-label": label, onclick }, `${arrow}\uFE0E`);
   }
 }
