@@ -1,6 +1,5 @@
 """The local server, as the tests see it from outside the browser."""
 
-import hmac
 import json
 import os
 import subprocess
@@ -9,7 +8,8 @@ import urllib.request
 from pathlib import Path
 from typing import Any
 
-STRIPE_SECRET = "whsec_for_tests"
+from stores import stripe
+
 ROOT = Path(__file__).parents[2]
 SECOND, MINUTE, HOUR, DAY = 1000, 60_000, 3_600_000, 86_400_000
 
@@ -29,7 +29,7 @@ class Server:
             [os.environ["WELLSPRING"], "serve", saves, f"--port={port}", store, *options],
             stdout=subprocess.PIPE,
             text=True,
-            env=os.environ | {"STRIPE_WEBHOOK_SECRET": STRIPE_SECRET},
+            env=os.environ | {"STRIPE_WEBHOOK_SECRET": stripe.SECRET},
         )
         output = self._process.stdout
         self.url = output.readline().split()[-1]
@@ -51,13 +51,10 @@ class Server:
         with urllib.request.urlopen(request) as response:
             return json.load(response)
 
-    def hear_from_stripe(self, kind: str, **subject: Any) -> str:
+    def hear_from_stripe(self, event: str) -> str:
         """Sends a signed event as Stripe's webhook does, and says what came of it."""
-        body = json.dumps({"type": kind, "livemode": True, "data": {"object": subject}})
-        now = self.request("GET", "/_dev/clock")["now"] // SECOND
-        tag = hmac.new(STRIPE_SECRET.encode(), f"{now}.{body}".encode(), "sha256").hexdigest()
-        headers = {"Stripe-Signature": f"t={now},v1={tag}"}
-        request = urllib.request.Request(f"{self.url}/v1/hooks/stripe", body.encode(), headers)
+        headers = stripe.headers(event)
+        request = urllib.request.Request(f"{self.url}/v1/hooks/stripe", event.encode(), headers)
         with urllib.request.urlopen(request) as response:
             return json.load(response)["outcome"]
 

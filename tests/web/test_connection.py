@@ -6,6 +6,8 @@ from player import NETWORK_FAILURE, Player, status_line
 from playwright.sync_api import Request, expect
 from server import ROOT
 
+PORTAL = {"captive": True}
+
 # The API client alone, beside the game and as the same player.
 NEW_CLIENT = """async ([session, options]) => {
     const { Client } = await import("/api/client.js");
@@ -62,7 +64,7 @@ def test_throttling_outages_and_renewal_keep_the_same_headers(player: Player) ->
 
 
 def test_a_first_visit_behind_a_portal_stores_only_a_real_session(player: Player) -> None:
-    player.page.route("**/v1/sign-in", lambda route: route.fulfill(json={"captive": True}), times=1)
+    player.page.route("**/v1/sign-in", lambda route: route.fulfill(json=PORTAL), times=1)
     player.arrange(1000)
     assert player.account.state()["currencyBalance"] == 1000
 
@@ -82,8 +84,8 @@ def test_each_reply_with_members_is_told_from_foreign_json(player: Player) -> No
         if "/hooks/" not in path:
             route, reply = path.removeprefix("/v1/"), methods["post"]["responses"]["200"]
             least = dict.fromkeys(required(reply["content"]["application/json"]["schema"]))
-            assert not player.page.evaluate(is_foreign, [route, least]), route
-            assert player.page.evaluate(is_foreign, [route, {"captive": True}]) == bool(least), route
+            verdicts = [player.page.evaluate(is_foreign, [route, body]) for body in (least, PORTAL)]
+            assert verdicts == [False, bool(least)], route
 
 
 def test_a_gateways_own_problem_is_a_verdict_with_a_name(player: Player) -> None:

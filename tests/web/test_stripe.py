@@ -6,6 +6,7 @@ import pytest
 from games import JEWELLER, playing
 from player import Player
 from playwright.sync_api import expect
+from stores import stripe
 
 LINK = "https://pay.invalid/bag"
 
@@ -28,16 +29,7 @@ def go_to_payment(buyer: Player, button: str) -> str:
 
 
 def report_payment(buyer: Player, named: str) -> None:
-    outcome = buyer.server.hear_from_stripe(
-        "checkout.session.completed",
-        id="cs_1",
-        mode="payment",
-        payment_status="paid",
-        payment_intent="pi_1",
-        payment_link="plink_bag",
-        client_reference_id=named,
-    )
-    assert outcome == "granted"
+    assert buyer.server.hear_from_stripe(stripe.paid("pi_1", named)) == "granted"
 
 
 @playing(JEWELLER)
