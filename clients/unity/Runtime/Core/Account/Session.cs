@@ -111,20 +111,14 @@ namespace Wellspring
         {
             var guest = Token == null ? await connection.PostAsync(new Request("sign-in")) : null;
             // Another client on this device may have made a guest meanwhile, who may have played and paid.
-            if (guest == null || Token != null)
-            {
-                return await AttemptSignInAsync(Credential);
-            }
-            if (guest.Problem == null)
-            {
-                Adopt(guest.Body);
-            }
-            return guest;
+            return guest == null || Token != null ? await AttemptSignInAsync(Credential) : AdoptIfGranted(guest);
         }
 
-        private async Task<Reply> AttemptSignInAsync(JObject credential)
+        private async Task<Reply> AttemptSignInAsync(JObject credential) =>
+            AdoptIfGranted(await connection.PostAsync(new Request("sign-in", credential)));
+
+        private Reply AdoptIfGranted(Reply reply)
         {
-            var reply = await connection.PostAsync(new Request("sign-in", credential));
             if (reply.Problem == null)
             {
                 Adopt(reply.Body);
