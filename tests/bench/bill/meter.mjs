@@ -13,7 +13,7 @@ const PREFLIGHT_SECONDS_MAX = 600;
 const CLOUDWATCH_BYTES_A_LINE = 26;
 const LEADERBOARD_LENGTH = 100;
 /** The routes whose only item is the save, which a warm function can remember. */
-const ACTION = /^\/v1\/(play|place-well|merge-wells|batch|reset)$/;
+const ACTION = /^\/v1\/(play|place-well|move-well|merge-wells|batch|reset)$/;
 
 /** A world in which all that AWS would charge for is written down. */
 export class Meter {
