@@ -42,6 +42,7 @@ BREAKS = {
     "method": ("rank(", "place(", ".rank is gone"),
     "method made static": ("rank(", "static rank(", ".rank is gone"),
     "getter": ("get id()", "id()", ".id was string"),
+    "field made internal": ("ready =", "/** @internal */ ready =", ".ready is gone"),
     "field": ("ready =", "#ready =", ".ready is gone"),
     "option": (", timeoutMs?: number", "", ".timeoutMs is gone"),
     "option made required": ("timeoutMs?", "timeoutMs", ".timeoutMs was number | undefined"),
