@@ -37,6 +37,16 @@ async fn a_check_says_what_steps_and_what_reset_could_mint() {
 }
 
 #[tokio::test]
+async fn publish_shows_lines_that_differ_but_not_those_of_a_built_in_game_that_is_left() {
+    let studio = Studio::open().await;
+    let first = studio.publish("resources.gold.start = 5").await;
+    assert_eq!(first.lines().next(), Some("These rules replace the built-in game."));
+    assert!(!first.contains("[[levels]]"), "{first}");
+    let second = studio.publish("resources.gold.start = 6").await;
+    assert!(second.contains("-resources.gold.start = 5"), "{second}");
+}
+
+#[tokio::test]
 async fn publish_points_out_what_changes_more_than_tenfold() {
     let studio = Studio::open().await;
     studio.publish(FARM).await;

@@ -98,7 +98,13 @@ impl Publisher<'_> {
         let may_strand = may_strand.filter(|_| next.game().is_ok_and(GameRules::is_sample_only));
         self.refuse_to_outrun_functions(next).await?;
         self.refuse_to_strand(next).await?;
-        console.preview(&diff);
+        // Line by line, a game of one's own would be buried under all of the built-in one.
+        let leaves_built_in = in_force.revision() == 0 && next.game()?.wells().is_none();
+        console.preview(if leaves_built_in {
+            "These rules replace the built-in game.\n"
+        } else {
+            &diff
+        });
         for change in comparison::board_changes(in_force.game()?, next.game()?, table.clock.now()) {
             console.warn(change);
         }
