@@ -34,6 +34,7 @@ async fn a_check_says_what_steps_and_what_reset_could_mint() {
 
     let example = wellspring(&["rules", "check", &path("infra/rules/orchard.toml")]).await;
     assert!(example.succeeded && example.stderr.is_empty(), "{example:?}");
+    assert!(example.stdout.contains("1 loot table, 1 event.\n"), "{example:?}");
 }
 
 #[tokio::test]

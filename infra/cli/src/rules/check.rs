@@ -68,7 +68,10 @@ pub fn check(file: &Path, console: Console) -> Result<()> {
         present
             .map(|(noun, count)| format!("{count} {noun}{}", if *count == 1 { "" } else { "s" })),
     );
-    parts.push(format!("progression {}", if progression { "on" } else { "off" }));
+    // Progression goes with wells. To any other game's designer, "off" would look like a fault.
+    if progression || game.wells().is_some() {
+        parts.push(format!("progression {}", if progression { "on" } else { "off" }));
+    }
     parts.extend(engine.shop().test_purchases.then(|| "test purchases on".into()));
     let admission = rules.wells().admission();
     parts.extend(
@@ -79,7 +82,7 @@ pub fn check(file: &Path, console: Console) -> Result<()> {
     if !stepping.is_empty() {
         write!(
             text,
-            "\nWhen many are asked for at once, these step rather than multiply: {}.",
+            "\nAsked for in bulk, these are worked out one at a time: {}.",
             stepping.join(", ")
         )?;
     }

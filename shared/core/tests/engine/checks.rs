@@ -51,6 +51,7 @@ fn a_mistake_in_a_key_or_an_id_is_marked() {
         ("resources.x.per_sec = 1", "per_sec", "did you mean `per_second`?"),
         ("timers.t.last = 1", "last", "did you mean `lasts`?"),
         ("timers.t.lasts = 8h", "8h", "goes in quotes"),
+        ("timers.t = { lasts = 1, lasts = 2 }", "lasts", "only once"),
         ("timers.t.lasts = 0", "0", "more than 0"),
         ("timers.gold.lasts = 1", "gold", "already a resource"),
         ("resources.min = {}", "min", "already has a meaning"),

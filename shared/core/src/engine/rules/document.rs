@@ -40,6 +40,9 @@ pub(crate) fn parse_toml(text: &str) -> Result<Document<'_>, Problem> {
         let before = text.get(..span.start).unwrap_or_default();
         let line = before.rsplit('\n').next().unwrap_or_default();
         match line.rsplit_once('=') {
+            _ if error.message() == "duplicate key" => {
+                problem.advise("a heading or a key can stand only once, so join this to the first")
+            }
             Some((_, value)) if !value.contains(['"', '\'', '[', '{']) => {
                 problem.advise("a formula, a duration or a name goes in quotes")
             }
