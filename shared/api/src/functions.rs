@@ -74,7 +74,7 @@ pub(crate) const PURCHASES: Function = Function {
     ],
 };
 
-/// The gateway has no route to this. A schedule sends it to [`PURCHASES`].
+/// The gateway has no route to this. A schedule sends it to the `purchases` function.
 pub const POLL_GOOGLE: Route = Route::of_hook::<google::RefundPoll>();
 
 /// For a developer's own machine, and in no function: they stand in for the stores' hooks.

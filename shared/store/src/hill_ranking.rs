@@ -5,7 +5,7 @@
 
 use wellspring_core::progression::{Leaderboard, Progress};
 
-use crate::index::{Partition, SHARDS, shard_of};
+use crate::index::{Partition, SHARDS, shard_of, split_rank};
 use crate::row::Row;
 use crate::schema::{DISPLAY_NAME, SHARD, index_name};
 use crate::{Budget, PlayerId, Store, StoreError};
@@ -70,11 +70,7 @@ impl Entry {
 
     fn from_row(row: &Row, board: Leaderboard) -> Result<Self, StoreError> {
         let rank_key = row.text(index_name(board))?;
-        let mut parts = rank_key.split('#');
-        let inverted: Option<u64> = parts.next().and_then(|digits| digits.parse().ok());
-        let player = parts.next_back().and_then(|id| id.parse().ok());
-        let (inverted, player) =
-            inverted.zip(player).ok_or_else(|| StoreError::unreadable("a rank is malformed"))?;
+        let (inverted, player) = split_rank(rank_key, |digits| digits.parse::<u64>().ok())?;
         let name = row.text(DISPLAY_NAME).ok().map(str::to_owned);
         Ok(Self { rank_key: rank_key.to_owned(), player, score: u64::MAX - inverted, name })
     }

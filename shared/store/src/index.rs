@@ -81,3 +81,14 @@ async fn pages(query: QueryFluentBuilder, most: usize) -> Result<(usize, Vec<Row
         }
     }
 }
+
+/// The score at the start of an index's sort key, and the player at its end.
+pub(crate) fn split_rank<S>(
+    rank_key: &str,
+    read_score: fn(&str) -> Option<S>,
+) -> Result<(S, PlayerId), StoreError> {
+    let mut parts = rank_key.split('#');
+    let score = parts.next().and_then(read_score);
+    let player = parts.next_back().and_then(|id| id.parse().ok());
+    score.zip(player).ok_or_else(|| StoreError::unreadable("a rank is malformed"))
+}

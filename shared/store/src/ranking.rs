@@ -9,7 +9,7 @@ use wellspring_core::engine::{Leaderboard, Number, Period};
 use wellspring_core::progression;
 
 use crate::commit::Written;
-use crate::index::{Partition, SHARDS, shard_of};
+use crate::index::{Partition, SHARDS, shard_of, split_rank};
 use crate::packed::scores::{pack_ranks, unpack_ranks};
 use crate::row::{FIRST_FORMAT, Row};
 use crate::schema::{DISPLAY_NAME, SHARD, index_name};
@@ -119,11 +119,7 @@ impl Ranked {
 
     fn from_row(row: &Row) -> Result<Self, StoreError> {
         let rank_key = row.text(INDEX)?;
-        let mut parts = rank_key.split('#');
-        let score = parts.next().and_then(from_descending);
-        let player = parts.next_back().and_then(|id| id.parse().ok());
-        let (score, player) =
-            score.zip(player).ok_or_else(|| StoreError::unreadable("a rank is malformed"))?;
+        let (score, player) = split_rank(rank_key, from_descending)?;
         let name = row.text(DISPLAY_NAME).ok().map(str::to_owned);
         Ok(Self { rank_key: rank_key.to_owned(), player, score, name })
     }

@@ -262,9 +262,7 @@ pub(crate) async fn state_of(
 ) -> Result<PlayState, ApiError> {
     let rules = call.rules(item.header().rules_revision()).await?;
     let now = call.clock.max(item.header().written_at());
-    let (past, seed) =
-        (call.past(&rules, item, now).await?, call.app.tokens.first_dice(call.player()?));
-    let mut game = item.document.visit(&past.eras(), rules.game()?, now, seed).engine;
+    let mut game = turn::revisit(call, item, &rules, now).await?.engine;
     game.arrive();
     Ok(PlayState::new(view(&mut game, false), item.header().version(), rules.revision()))
 }
@@ -275,7 +273,7 @@ async fn revisit<O, T, S>(
     turn: &Turn<O, T>,
     show: impl FnOnce(&mut engine::Game<'_>) -> S,
 ) -> Result<S, ApiError> {
-    let mut game = turn::revisit(call, turn).await?.engine;
+    let mut game = turn::revisit(call, &turn.current, &turn.rules, turn.now).await?.engine;
     game.arrive();
     Ok(show(&mut game))
 }

@@ -138,14 +138,16 @@ pub async fn take<O: Outcome, T>(
     }
 }
 
-/// The stored game brought up to the time of `turn`, to show and not to write.
-pub async fn revisit<'t, O, T>(
+/// A stored game brought up to `now`, to show and not to write.
+pub async fn revisit<'r>(
     call: &mut Call<'_>,
-    Turn { current, rules, now, .. }: &'t Turn<O, T>,
-) -> Result<Visit<'t>, ApiError> {
-    let (past, seed) =
-        (call.past(rules, current, *now).await?, call.app.tokens.first_dice(call.player()?));
-    Ok(current.document.visit(&past.eras(), rules.game()?, *now, seed))
+    item: &Item<SavedGame>,
+    rules: &'r Rulebook,
+    now: Timestamp,
+) -> Result<Visit<'r>, ApiError> {
+    let past = call.past(rules, item, now).await?;
+    let seed = call.app.tokens.first_dice(call.player()?);
+    Ok(item.document.visit(&past.eras(), rules.game()?, now, seed))
 }
 
 impl Sitting<'_> {
