@@ -158,3 +158,15 @@ def test_a_press_shows_the_text_of_the_wallet_and_the_strip(player: Player):
     expect(player.toast).to_have_text("Coins: Rank 7, not {rnak}.")
     player.press("About Fair")
     expect(player.toast).to_have_text("Fair: Stalls for rank 7.")
+
+
+@playing(FEN + '[resources.luck]\ndata.show = "hidden"\n[actions.wish]\ncosts = { luck = 1 }')
+def test_a_buttons_word_says_that_the_amount_under_it_is_a_price(player: Player) -> None:
+    screen = Screen(player)
+    screen.open_tab("Actions")
+
+    expect(screen.deal("weave")).to_have_accessible_name(
+        "Spend: Weave, for 5 Coins, 2 Reeds. You need more Reeds"
+    )
+    expect(screen.deal("row")).to_have_text("Go")
+    expect(screen.deal("wish")).to_have_text("Go")

@@ -153,5 +153,6 @@ function usualVerb(table, offer) {
   if (offer.look.restarts) return "Restart";
   if (offer.look.kind !== "action") return "Buy";
   if (isOrder(table, offer)) return "Deliver";
-  return offer.price?.costs ? "Get" : "Go";
+  // The price is drawn under the word, and the two are read as one phrase.
+  return portions(table.looks, offer.price?.costs).length ? "Spend" : "Go";
 }
