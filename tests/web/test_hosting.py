@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from games import ORCHARD, playing
-from player import STORAGE_BLOCKED, Player
+from player import NETWORK_FAILURE, STORAGE_BLOCKED, Player
 from playwright.sync_api import expect
 
 ILLUSTRATED = ORCHARD.replace("start = 30", 'start = 30\ndata = { icon = "red apple.svg" }')
@@ -31,6 +31,7 @@ def test_another_game_has_its_images_and_nothing_of_the_wells(player: Player, po
     player.page.goto(site)
     player.until(lambda: held)
     assert "well" not in (player.page.title() + player.page.inner_text("body")).lower()
+    expect(player.page.locator("main .notice")).to_have_text("Loading…")
     held[0].continue_()
 
     player.press("Pick")
@@ -79,3 +80,15 @@ def test_a_portals_frame_with_no_storage_or_forms_plays_copies_and_signs_in(
     press("Sign in")
     press("Switch")
     expect(game.get_by_role("button", name="Gold well")).to_be_visible()
+
+
+@pytest.mark.usefixtures("port")
+def test_a_site_opened_as_a_file_says_that_it_needs_a_server(
+    player: Player, tmp_path: Path
+) -> None:
+    player.page.goto((tmp_path / "www/games/mine/index.html").as_uri())
+
+    expect(player.page.locator("main")).to_contain_text("Put its folder on a web server")
+    expect(player.page.locator("main")).not_to_contain_text("Loading")
+    expect(player.page).to_have_title("This game needs a web server")
+    player.excuse("Access to script at 'file:", NETWORK_FAILURE)
