@@ -231,7 +231,7 @@ def test_a_starter_pack(player):
 
 def test_a_building_site(player):
     player.set_amounts(apples=10_000, gems=20)
-    with refused("not-allowed"):
+    with refused("locked"):
         player.do("hurry")
     player.do("build_hive")
     with refused("locked"):
