@@ -228,9 +228,9 @@ pub(super) async fn describe<O>(
     turn: turn::Turn<O, ()>,
 ) -> Result<Turn<O>, Rejection> {
     turn.rules.game()?.wells().ok_or(Error::WellsOff)?;
-    let (version, rules) = (turn.current.header().version(), &turn.rules);
-    let mut visit = turn::revisit(call, &turn.current, rules, turn.now).await?;
-    let game = GameReply::of(&mut visit, version, rules, turn.collected)?;
+    let (version, rules) = (turn.current.header().version(), turn.rules.clone());
+    let mut visit = turn::revisit(call, &turn.current, &rules, turn.now).await?;
+    let game = GameReply::of(&mut visit, version, &rules, turn.collected)?;
     let unchanged = |balance: Amount| Wallet::unchanged(WATER, balance);
     call.log.wallet = call.log.wallet.or(game.balance().map(unchanged));
     let has_notices = !turn.current.document.notices.waiting.is_empty();
