@@ -130,7 +130,8 @@ def test_maintenance_gives_way_to_the_game_with_its_moves(
     held[0].continue_()
     expect(player.page.get_by_role("alert")).to_contain_text("Closed for maintenance")
     expect(player.water).to_have_count(0)
-    rules_file.save(WELLS)
+    # The page looks for new rules now and then, and can miss a quick return to the same text.
+    rules_file.save(f"{WELLS}\n# Open again.")
     player.saved()
     assert len(player.account.wells(1)) == 1
     player.excuse_any(status_line(503))
