@@ -47,7 +47,7 @@ class Reader:
 
     @contextmanager
     def serving(self, script: str) -> Iterator[Api]:
-        """Runs a block that ends by serving, and then stops it as Ctrl+C does."""
+        """Runs a block that ends by serving, and then stops it."""
         with subprocess.Popen(
             ["bash", "-ec", f"{script.rstrip()} --port 0"],
             cwd=self.home,
@@ -59,7 +59,8 @@ class Reader:
             try:
                 yield Api(next(line.split()[-1] for line in server.stdout if "http://" in line))
             finally:
-                os.killpg(server.pid, signal.SIGINT)
+                # Not SIGINT, which whatever a script starts in the background ignores.
+                os.killpg(server.pid, signal.SIGTERM)
 
 
 def patched(rules, diff):
