@@ -6,7 +6,8 @@ import pytest
 from bundle import Bundle
 from emulator import Emulator, emulator
 from issuer import Issuer, issuer
-from repository import commands, make_stale
+from manual import commands
+from repository import make_stale
 from stack import Stack
 
 _stack_numbers = count(1)
@@ -22,7 +23,7 @@ def aws(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Emulator]:
 def stack(aws: Emulator) -> Stack:
     """Deployed by the script, over a stale binary. Tests only play on it."""
     make_stale("reset")
-    aws.shell(commands("docs/from-source.md", "With the script"))
+    aws.shell(commands("from-source.md", "With the script"))
     return Stack(aws, "wellspring")
 
 

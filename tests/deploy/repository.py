@@ -1,7 +1,6 @@
 """The repository's files. Tests take lists and commands from them, and so cannot drift."""
 
 import json
-import re
 from pathlib import Path
 from typing import Any
 
@@ -32,14 +31,3 @@ def logical_id(function: str) -> str:
 
 def template(name: str) -> dict[str, Any]:
     return yaml_parse((ROOT / "infra" / name).read_text())
-
-
-def blocks(markdown: str) -> list[tuple[str, str]]:
-    """The language and the text of each block of code."""
-    return re.findall(r"^```(\w+)\n(.*?)^```", markdown, re.M | re.S)
-
-
-def commands(page: str, heading: str) -> str:
-    """The first shell block under a second-level heading."""
-    _, section = (ROOT / page).read_text().split(f"\n## {heading}\n")
-    return next(text for kind, text in blocks(section.partition("\n## ")[0]) if kind == "sh")

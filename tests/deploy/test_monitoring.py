@@ -4,7 +4,8 @@ import json
 import re
 
 import pytest
-from repository import ROOT, template
+from manual import Page
+from repository import template
 
 TABLE = template("template.yaml")["Resources"]["Table"]["Properties"]
 # None stands for the table itself.
@@ -22,8 +23,8 @@ def watched(new_stack):
 
 def test_the_alarms_are_the_documented_ones_and_each_sends_mail(new_stack, google_secret):
     watched = new_stack(AlarmEmail="me@example.com", GoogleServiceAccountSecret=google_secret)
-    _, monitoring = (ROOT / "docs/stack.md").read_text().split("\n## Monitoring\n")
-    documented = re.findall(r"^\| `([a-z-]+)` \|", monitoring.partition("\n## ")[0], re.M)
+    monitoring = Page("stack.md").sections["Monitoring"]
+    documented = re.findall(r"^\| `([a-z-]+)` \|", monitoring, re.M)
 
     alarms = watched.alarms()
 

@@ -11,11 +11,11 @@ from pathlib import Path
 from bundle import Bundle
 from emulator import emulator, wait_until
 from game import Api
-from repository import ROOT, blocks
+from manual import Page
 from stack import Stack
 from stores import stripe
 
-PAGE = "docs/tutorial.md"
+PAGE = Page("tutorial.md")
 MINUTE_MS = 60_000
 
 
@@ -25,7 +25,7 @@ class Reader:
 
     bundle: Bundle
     home: Path
-    unread: list[tuple[str, str]] = field(default_factory=lambda: blocks((ROOT / PAGE).read_text()))
+    unread: list[tuple[str, str]] = field(default_factory=PAGE.every_block)
 
     @property
     def game(self) -> Path:

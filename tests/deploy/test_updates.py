@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import pytest
 from emulator import emulator
-from repository import FUNCTIONS, built_binary, commands, make_stale
+from manual import commands
+from repository import FUNCTIONS, built_binary, make_stale
 from stack import Stack
 
 SETTINGS = ("Architectures", "Environment", "Handler", "MemorySize", "Role", "Runtime", "Timeout")
@@ -16,7 +17,7 @@ SETTINGS = ("Architectures", "Environment", "Handler", "MemorySize", "Role", "Ru
 def live(tmp_path_factory):
     """Deployed by the two bare commands, which need an account of their own."""
     with emulator(tmp_path_factory.mktemp("aws")) as aws:
-        aws.shell(commands("docs/from-source.md", "Without the script"))
+        aws.shell(commands("from-source.md", "Without the script"))
         yield Stack(aws, "wellspring")
 
 
@@ -30,7 +31,7 @@ def player(live):
 
 @pytest.fixture
 def follow(live, bundle):
-    return lambda page, heading: bundle.shell(live.aws, commands(f"docs/{page}.md", heading))
+    return lambda page, heading: bundle.shell(live.aws, commands(f"{page}.md", heading))
 
 
 def wells(player):
@@ -119,7 +120,7 @@ def test_update_code_replaces_the_code_and_nothing_else(live, player):
     make_stale("get-updated-state")
     before = settings(live)
 
-    live.aws.shell(commands("docs/from-source.md", "Updating code alone"))
+    live.aws.shell(commands("from-source.md", "Updating code alone"))
 
     assert settings(live) == before
     for function in FUNCTIONS:

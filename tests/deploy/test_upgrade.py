@@ -20,7 +20,8 @@ import pytest
 from emulator import emulator
 from game import Json
 from issuer import base64url, unsigned_token
-from repository import FUNCTIONS, ROOT, built_binary, commands
+from manual import commands
+from repository import FUNCTIONS, ROOT, built_binary
 from stack import Stack
 
 RELEASE = "b8839f2"
@@ -124,7 +125,7 @@ def upgrade(tmp_path_factory, recording, outside, bundle):
             publish_live_rules(stack)
         before = Snapshot.of(stack)
 
-        bundle.shell(aws, commands("docs/tasks.md", "Upgrade from release b8839f2"))
+        bundle.shell(aws, commands("tasks.md", "Upgrade from release b8839f2"))
 
         yield Upgrade(stack, before, Snapshot.of(stack))
 

@@ -7,7 +7,8 @@ from itertools import count
 import pytest
 from game import DAY, HOUR, INSTANT, MINUTE, Player, Refused, Server, wellspring
 from local_server import local_server
-from pages import INTRODUCTION, Page, paste
+from manual import INTRODUCTION, Page
+from pasting import paste
 
 PAGE = Page("recipes.md")
 (ORCHARD,) = PAGE.blocks(INTRODUCTION, "toml")

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from game import HOUR, MINUTE, Player, Refused, Server, wellspring
 from local_server import local_server
-from pages import Page, paste
+from manual import Page
+from pasting import paste
 from stores import RULES, stripe
 
 PAGE = Page("tasks.md")
